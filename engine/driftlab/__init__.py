@@ -1,0 +1,1 @@
+"""Drift Lab: see, teach and tune learning under concept drift."""

@@ -1,0 +1,37 @@
+"""Numba compilation, with a disk cache that cannot go stale and needs no writable package folder."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numba
+import platformdirs
+
+_CONFIG: Any = numba.config
+_CONFIG_LOCK = Lock()
+
+
+def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """`numba.njit`, cached and free of the GIL. Call other compiled functions from the same folder only."""
+    if function is None:
+        return partial(compiled, **options)
+    # Numba reads the cache's place as it decorates, so other libraries never see ours.
+    with _CONFIG_LOCK:
+        users = _CONFIG.CACHE_DIR
+        version = _fingerprint(Path(inspect.getfile(function)).parent)
+        _CONFIG.CACHE_DIR = str(Path(users or platformdirs.user_cache_dir("driftlab"), version))
+        try:
+            return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+        finally:
+            _CONFIG.CACHE_DIR = users
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    """Numba notices a change in a function's own file, but not in that of a function that it calls."""
+    sources = [path.read_bytes() for path in sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(s for s in sources if b"@compiled" in s)).hexdigest()[:16]

@@ -1,27 +1,24 @@
 """The forgetting-factor estimator (20–24, 28, 29) of Jaworski (2018), and its stationary case (12)."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from driftlab.arrays import Floats
 from driftlab.compiled import compiled
-from driftlab.trackers.grid import CODE, bandwidth, forgetting_factor, position, reach
+from driftlab.trackers.fading import forget, forgetting_factor, memory_of
+from driftlab.trackers.grid import CODE, bandwidth, position, reach
 from driftlab.trackers.kernels import weight
 from driftlab.trackers.parzen import (
+    LATEST,
     RESIDUAL,
-    SPREAD,
-    F,
+    WEIGHTED,
     ParzenSums,
     ParzenTracker,
     add,
     estimate,
     squared_residual,
 )
-
-RESCALE = 1e20
-FORGOTTEN = 1e-250  # a weight below this is about to lose its digits
 
 
 @dataclass(eq=False, kw_only=True)
@@ -39,7 +36,7 @@ class ForgettingTracker(ParzenTracker):
 
     @property
     def memory(self) -> float:
-        return 1 / (1 - self.lam) if self.lam < 1 else math.inf
+        return memory_of(self.lam)
 
     def _new_estimator(self) -> "_ForgettingSums":
         return _ForgettingSums(self)
@@ -66,7 +63,7 @@ class _ForgettingSums(ParzenSums):
         return out
 
 
-@compiled
+@compiled(_nrt=False, fastmath={"contract"})  # fused multiply-add alone: NaN keeps its meaning
 def _learn(
     grid: Floats,
     sums: Floats,
@@ -79,29 +76,21 @@ def _learn(
     at: Floats,
     out: Floats,
 ) -> tuple[float, float]:
-    code, weights = int(grid[CODE]), np.empty(len(sums))
-    for i in range(len(x)):
-        out[0, i], out[1, i] = estimate(grid, sums, numerator, at[i])
-        boost /= lam  # to raise each new weight by 1/λ is to lower all old ones by λ
-        if boost > RESCALE:
-            _rescale(sums, 1 / boost)
-            boost = 1.0
+    code = int(grid[CODE])
+    for i in range(len(x)):  # a pass of its own is a fifth faster; `out` lends the room
         effective = lam * effective + 1  # (23)
-        h = bandwidth(grid, effective)  # (24)
-        place, per_h = position(grid, x[i]), 1 / h
+        out[0, i] = bandwidth(grid, effective)  # (24)
+        out[1, i] = 1 / out[0, i]
+    for i in range(len(x)):
+        h, per_h = out[0, i], out[1, i]
+        out[0, i], out[1, i] = estimate(grid, sums, numerator, at[i])
+        boost = forget(sums, WEIGHTED, lam, boost)
+        place = position(grid, x[i])
         first, stop = reach(grid, len(sums), place, h)
         for j in range(first, stop):
-            weights[j] = boost * per_h * weight(code, (j - place) * per_h)
-            add(sums, j, weights[j], y[i])  # (21, 22)
+            sums[j, LATEST] = boost * per_h * weight(code, (j - place) * per_h)
+            add(sums, j, sums[j, LATEST], y[i])  # (21, 22)
         residual = squared_residual(sums, place, y[i])
         for j in range(first, stop):
-            sums[j, RESIDUAL] += weights[j] * residual  # (29)
+            sums[j, RESIDUAL] += sums[j, LATEST] * residual  # (29)
     return effective, boost
-
-
-@compiled
-def _rescale(sums: Floats, factor: float) -> None:
-    for j in range(len(sums)):
-        kept = factor if sums[j, F] * factor > FORGOTTEN else 0.0
-        for column in (F, SPREAD, RESIDUAL):
-            sums[j, column] *= kept

@@ -17,19 +17,7 @@ MOST_REFINEMENT = 20
 LONGEST_MEMORY = 1e7  # the grid of a tracker that never forgets is made for this many rows
 
 # Compiled loops take their settings as one float array, which is the cheapest to pass.
-LOW, STEP, WIDTH, DECAY, CODE, SUPPORT = range(6)
-
-
-def forgetting_factor() -> Any:
-    return number(
-        0.99985,
-        1e-6,
-        1.0,
-        "Forgetting factor λ",
-        "Each new sample multiplies the weight of all earlier ones by λ, so the memory is 1/(1 − λ) samples.",
-        scale="forgetting",
-        usual=(0.8, 0.999999),
-    )
+LOW, PER_STEP, WIDTH, DECAY, CODE, SUPPORT, ANCHOR, ANCHOR_H = range(8)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -81,39 +69,48 @@ class KernelTracker(Tracker):
     def _new_grid(self, sums: int) -> tuple[Floats, Floats]:
         """The settings for compiled loops, and zeroed sums with a row for each grid point."""
         kernel = KERNELS[self.kernel]
-        settings = [self.x_range[0], self.grid_step, self.bandwidth(1), self.H, kernel.code, kernel.support]
+        width = self.bandwidth(1) / self.grid_step
+        settings = [self.x_range[0], 1 / self.grid_step, width, self.H, kernel.code, kernel.support, 1, width]
         return np.array(settings), np.zeros((round(self.span / self.grid_step) + 1, sums))
 
 
 @compiled(inline="always")
 def position(grid: Floats, x: float) -> float:
     """x in grid steps from the first point."""
-    return (x - grid[LOW]) / grid[STEP]
+    return (x - grid[LOW]) * grid[PER_STEP]
 
 
 @compiled(inline="always")
 def bandwidth(grid: Floats, effective: float) -> float:
-    """h in grid steps."""
-    return max(grid[WIDTH] * effective ** -grid[DECAY] / grid[STEP], 1.0)  # (13, 19, 24)
+    """h in grid steps, for an M that never falls.
+
+    A power costs as much as all the rest of an update, so near the last M that took one, the
+    binomial series gives the same value to 1e-12.
+    """
+    H, growth = grid[DECAY], effective / grid[ANCHOR] - 1
+    if growth > 1e-3:
+        grid[ANCHOR], grid[ANCHOR_H], growth = effective, grid[WIDTH] * effective**-H, 0.0  # (13, 19, 24)
+    series = 1 - H * growth * (1 - (H + 1) * 0.5 * growth * (1 - (H + 2) * (1 / 3) * growth))
+    return max(grid[ANCHOR_H] * series, 1.0)
 
 
 @compiled(inline="always")
-def reach(grid: Floats, points: int, place: float, h: float) -> tuple[int, int]:
+def reach(grid: Floats, points: int, place: float, h: float) -> tuple[Any, Any]:
     """A range of grid points that holds all those which a sample at `place` can touch."""
     radius = grid[SUPPORT] * h
     first = np.ceil(min(max(place - radius, 0.0), points))
-    return int(first), int(min(first + 2 * radius + 1, points))
+    return np.uint32(first), np.uint32(min(first + 2 * radius + 1, points))
 
 
 @compiled(inline="always")
-def between(points: int, place: float) -> tuple[int, float]:
+def between(points: int, place: float) -> tuple[Any, float]:
     """The grid point at or below a place, held within the grid, and how far it is to the next one."""
     place = min(max(place, 0.0), points - 1.0)
-    nearest = np.floor(place + 0.5)
-    if abs(place - nearest) < 1e-9:  # rounding must not let a grid point borrow from its neighbour
-        place = nearest
-    j = min(int(place), points - 2)
-    return j, place - j
+    j = np.uint32(min(place, points - 2.0))
+    right = place - j
+    if abs(right - 0.5) > 0.5 - 1e-9:  # rounding must not let a grid point borrow from its neighbour
+        right = np.rint(right)
+    return j, right
 
 
 @compiled(inline="always")

@@ -1,7 +1,8 @@
 """Prediction intervals that hold their level under drift.
 
 An interval is mean ± q·σ̂. Each miss widens q and each hit narrows it, q ← q·exp(step·(missed − α)), so
-the share of misses tends to α. q is an overall factor, which reacts fast, times one that varies with x.
+the share of misses tends to α. q is a factor for the level, which reacts fast, times a local one that
+varies with x and follows the misses of the 90% interval.
 """
 
 from statistics import NormalDist
@@ -17,7 +18,7 @@ LEVELS = np.array([0.5, 0.9, 0.95, 0.99])  # calibrated; other levels are interp
 COUNT = len(LEVELS)
 REPORTED = 1  # the 90% level
 Z = np.array([NormalDist().inv_cdf((1 + level) / 2) for level in LEVELS])
-KNOTS = 16  # of the factor that varies with x; the table's last row is the overall factor
+KNOTS = 16  # of the local factor
 STEP = 0.02
 NARROWEST, WIDEST = 0.01, 100.0  # q stops here, so that it soon recovers from a long run of hits or misses
 
@@ -27,48 +28,59 @@ class Calibration:
         self.low, self.per_x = x_range[0], (KNOTS - 1) / (x_range[1] - x_range[0])
         step = STEP / (1 + delay / 50)  # late feedback needs smaller steps to stay stable
         self.gains = np.expm1(step * np.array([LEVELS - 1, LEVELS]))  # after a hit, after a miss
-        self.tables = np.ones((2, KNOTS + 1, COUNT))  # as of now, and as of `delay` rows ago
-        self.tables[:, KNOTS] = Z
-        self.pending = np.zeros((delay, COUNT + 1))  # a ring of each row's gains, then its place
+        # Each level's factor, then each knot's; as of now, and as of `delay` rows ago.
+        self.factors = np.tile(np.append(Z, np.ones(KNOTS)), (2, 1))
+        self.pending = np.zeros((delay, 3))  # a ring: whether a row counts, its place, its outcome
         self.seen = 0
 
     def learn(self, x: Floats, y: Floats, forecast: Floats) -> Floats:
         """Adjust to these rows; return the half width of the 90% interval that each was given."""
         half_width = np.empty(len(x))
         _calibrate(
-            self.tables, self.pending, self.gains, self.seen, self.low, self.per_x, x, y, forecast, half_width
+            self.factors,
+            self.pending,
+            self.gains,
+            self.seen,
+            self.low,
+            self.per_x,
+            x,
+            y,
+            forecast,
+            half_width,
         )
         self.seen += len(x)
         return half_width
 
     def multiplier(self, x: Floats, level: float) -> Floats:
+        """q: linear in z between the calibrated levels, and in proportion to z beyond them."""
         z = NormalDist().inv_cdf((1 + LEVEL.check("level", level)) / 2)
-        return _multiplier(self.tables, self.low, self.per_x, x, z)
+        return _multiplier(self.factors, self.low, self.per_x, x.copy(), z)
 
 
 @compiled(inline="always")
 def _place(x: float, low: float, per_x: float) -> float:
-    return min(max((x - low) * per_x, 0.0), KNOTS - 1 - 1e-9)
+    return COUNT + min(max((x - low) * per_x, 0.0), KNOTS - 1 - 1e-9)
 
 
 @compiled(inline="always")
-def _q(tables: Floats, when: int, place: float, level: int) -> float:
-    k = int(place)
-    left, right = tables[when, k, level], tables[when, k + 1, level]
-    return tables[when, KNOTS, level] * (left + (place - k) * (right - left))
+def _local(factors: Floats, when: int, place: float) -> float:
+    k = np.uint32(place)
+    return factors[when, k] + (place - k) * (factors[when, k + 1] - factors[when, k])
 
 
 @compiled(inline="always")
-def _adjust(tables: Floats, when: int, place: float, level: int, gain: float) -> None:
-    k = int(place)
-    tables[when, KNOTS, level] *= 1 + gain
-    tables[when, k, level] *= 1 + gain * (k + 1 - place)
-    tables[when, k + 1, level] *= 1 + gain * (place - k)
+def _adjust(factors: Floats, when: int, gains: Floats, place: float, outcome: int) -> None:
+    """Bit k of `outcome` says whether level k missed."""
+    for level in range(COUNT):
+        factors[when, level] = max(factors[when, level] * (1 + gains[outcome >> level & 1, level]), 1e-6)
+    k, gain = np.uint32(place), gains[outcome >> REPORTED & 1, REPORTED]
+    factors[when, k] *= 1 + gain * (k + 1 - place)
+    factors[when, k + 1] *= 1 + gain * (place - k)
 
 
-@compiled
+@compiled(_nrt=False, fastmath={"contract"})
 def _calibrate(
-    tables: Floats,
+    factors: Floats,
     pending: Floats,
     gains: Floats,
     seen: int,
@@ -83,37 +95,34 @@ def _calibrate(
     issued = 1 if delay else 0
     for i in range(len(x)):
         place = _place(x[i], low, per_x)
-        sd = np.sqrt(forecast[1, i])
-        score = abs(y[i] - forecast[0, i]) / sd
-        half_width[i] = _q(tables, issued, place, REPORTED) * sd
-        slot = (seen + i) % delay if delay else 0
+        local, sd = _local(factors, issued, place), np.sqrt(forecast[1, i])
+        error, q = abs(y[i] - forecast[0, i]), factors[issued, REPORTED] * local
+        half_width[i] = q * sd
+        outcome = 0
         for level in range(COUNT):
-            q = _q(tables, issued, place, level)
-            missed = score > q
-            movable = (score < np.inf) & ((q > NARROWEST) | missed) & ((q < WIDEST) | (not missed))
-            gain = gains[int(missed), level] * movable
-            _adjust(tables, 0, place, level, gain)
-            if delay:
-                _adjust(tables, 1, pending[slot, COUNT], level, pending[slot, level])
-                pending[slot, level] = gain
+            outcome |= (error > factors[issued, level] * (local * sd)) << level
+        stuck = not NARROWEST < q < WIDEST and (error > q * sd) == (q > 1)
+        counts = sd > 0 and error < np.inf and not stuck
+        if counts:
+            _adjust(factors, 0, gains, place, outcome)
         if delay:
-            pending[slot, COUNT] = place
+            slot = (seen + i) % delay
+            if pending[slot, 0]:
+                _adjust(factors, 1, gains, pending[slot, 1], int(pending[slot, 2]))
+            pending[slot, 0], pending[slot, 1], pending[slot, 2] = counts, place, outcome
 
 
 @compiled
-def _multiplier(tables: Floats, low: float, per_x: float, x: Floats, z: float) -> Floats:
-    """q at a normal quantile z: linear between calibrated levels, in proportion to z beyond them."""
-    out, q = np.empty(len(x)), np.empty(COUNT)
-    inner = min(max(z, Z[0]), Z[-1])
-    upper = 1
+def _multiplier(factors: Floats, low: float, per_x: float, x: Floats, z: float) -> Floats:
+    q = factors[0, :COUNT].copy()
+    q[0] = min(q[0], q[1])  # a higher level is never narrower
+    for level in range(2, COUNT):
+        q[level] = max(q[level], q[level - 1])
+    inner, upper = min(max(z, Z[0]), Z[-1]), 1
     while Z[upper] < inner:
         upper += 1
     share = (inner - Z[upper - 1]) / (Z[upper] - Z[upper - 1])
+    overall = (q[upper - 1] + share * (q[upper] - q[upper - 1])) * z / inner
     for i in range(len(x)):
-        for level in range(COUNT):
-            q[level] = _q(tables, 0, _place(x[i], low, per_x), level)
-        q[0] = min(q[0], q[1])  # a higher level is never narrower
-        for level in range(2, COUNT):
-            q[level] = max(q[level], q[level - 1])
-        out[i] = (q[upper - 1] + share * (q[upper] - q[upper - 1])) * z / inner
-    return out
+        x[i] = overall * _local(factors, 0, _place(x[i], low, per_x))
+    return x

@@ -13,8 +13,8 @@ from driftlab.compiled import compiled
 from driftlab.parameters import choice
 from driftlab.trackers.grid import KernelTracker, between, inside, position
 
-F, MEAN, SPREAD, RESIDUAL = range(4)
-SUMS = 4
+F, SPREAD, RESIDUAL, MEAN, LATEST = range(5)  # LATEST: the weight of the sample being added
+SUMS, WEIGHTED = 5, 3  # the first three scale with the weights
 
 
 @dataclass(eq=False, kw_only=True)

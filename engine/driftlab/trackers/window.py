@@ -10,6 +10,7 @@ from driftlab.parameters import number
 from driftlab.trackers.grid import CODE, bandwidth, position, reach
 from driftlab.trackers.kernels import weight
 from driftlab.trackers.parzen import (
+    LATEST,
     RESIDUAL,
     SPREAD,
     SUMS,
@@ -68,7 +69,7 @@ class _WindowSums(ParzenSums):
         return out
 
 
-@compiled
+@compiled(_nrt=False)
 def _learn(
     grid: Floats,
     sums: Floats,
@@ -81,22 +82,21 @@ def _learn(
     at: Floats,
     out: Floats,
 ) -> None:
-    code, weights, size = int(grid[CODE]), np.empty(len(sums)), len(window)
-    slot, h = seen % size, bandwidth(grid, size)
+    code, size = int(grid[CODE]), len(window)
+    slot = seen % size
     for i in range(len(x)):
         out[0, i], out[1, i] = estimate(grid, sums, numerator, at[i])
-        if seen + i < size:
-            h = bandwidth(grid, seen + i + 1)  # (18, 19)
-        else:
+        h = bandwidth(grid, min(seen + i + 1, size))  # (18, 19)
+        if seen + i >= size:
             _drop(grid, sums, taken, window, slot)
         place, per_h = position(grid, x[i]), 1 / h
         first, stop = reach(grid, len(sums), place, h)
         for j in range(first, stop):
-            weights[j] = per_h * weight(code, (j - place) * per_h)
-            add(sums, j, weights[j], y[i])  # (16, 17)
+            sums[j, LATEST] = per_h * weight(code, (j - place) * per_h)
+            add(sums, j, sums[j, LATEST], y[i])  # (16, 17)
         residual = squared_residual(sums, place, y[i])
         for j in range(first, stop):
-            sums[j, RESIDUAL] += weights[j] * residual  # (27)
+            sums[j, RESIDUAL] += sums[j, LATEST] * residual  # (27)
         window[slot, PLACE], window[slot, Y] = place, y[i]
         window[slot, PER_H], window[slot, SQUARE] = per_h, residual
         slot = slot + 1 if slot + 1 < size else 0
@@ -126,7 +126,7 @@ def _drop(grid: Floats, sums: Floats, taken: Floats, window: Floats, slot: int) 
             _rebuild(grid, sums, taken, window, slot, j)
 
 
-@compiled
+@compiled(_nrt=False)
 def _rebuild(grid: Floats, sums: Floats, taken: Floats, window: Floats, dropped: int, j: int) -> None:
     """Add up grid point j from the window. One that no sample reaches becomes an exact gap."""
     for column in range(SUMS):

@@ -1,7 +1,7 @@
 """What every learner shares: checks of its input, and labels of any kind."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,9 +12,18 @@ from driftlab.parameters import SEED, Configurable
 MOST_CLASSES = 1000
 
 
+class Answers(NamedTuple):
+    """What a learner said of some chunks before it learned from them."""
+
+    probabilities: Floats  # [row, class]; NaN before any label has been seen
+    status: Ints  # [chunk, (alarms, active, stored)], after learning from the chunk
+
+
 @dataclass(eq=False, kw_only=True)
 class Learner(Configurable):
     """A classifier that learns chunk by chunk. A method supplies `_learn` and `_probabilities`."""
+
+    detects_drift: ClassVar[bool] = True  # whether `alarms`, `active` and `stored` mean anything
 
     seed: int = SEED.field()
 
@@ -27,10 +36,15 @@ class Learner(Configurable):
         self.stored = 1  # how many of them there are
         self._codes: dict[Any, int] = {}
 
+    @property
+    def dropped(self) -> NDArray[np.bool_]:
+        """For each hidden unit, whether the active submodel drops it. Empty for a method with no dropout."""
+        return np.zeros(0, dtype=bool)
+
     def update(self, X: ArrayLike, y: ArrayLike) -> None:
         """Learn from one chunk."""
         rows = self._rows(X)
-        labels = np.atleast_1d(np.asarray(y, dtype=None if hasattr(y, "dtype") else object))
+        labels = np.array(y, dtype=None if hasattr(y, "dtype") else object, ndmin=1, copy=None)
         if labels.shape != (len(rows),):
             raise ValueError(f"X has {len(rows)} rows, but y has shape {labels.shape}")
         if len(rows):
@@ -50,6 +64,50 @@ class Learner(Configurable):
             return np.full(len(probabilities), None)
         return self.classes[probabilities.argmax(axis=1)]
 
+    def test_then_train(self, X: ArrayLike, y: Ints, chunk_size: int, labels: int) -> Answers:
+        """`predict_proba`, then `update`, for chunk after chunk of a stream's rows.
+
+        The labels are the numbers below `labels`, and the probabilities come in their order.
+        """
+        rows = self._rows(X)
+        if y.shape != (len(rows),) or not len(y) or y.min() < 0 or y.max() >= labels:
+            raise ValueError(f"y must hold a number from 0 to {labels - 1} for each of the {len(rows)} rows")
+        if not self._codes.keys() <= set(range(labels)):
+            raise ValueError("the learner has seen labels that are not this stream's; use a new one")
+        probabilities, statuses, start = np.zeros((len(y), labels)), [], 0
+        while start < len(y):
+            known = list(self._codes)
+            codes = np.array([self._codes.get(label, -1) for label in range(labels)])[y[start:]]
+            stop = len(y) if codes.min() >= 0 else start + int(codes.argmin()) // chunk_size * chunk_size
+            if stop > start:
+                answers, status = self._test_then_train(rows[start:stop], codes[: stop - start], chunk_size)
+            else:  # this chunk brings a new label, which must stay unknown until it has been tested
+                stop = start + chunk_size
+                answers = self.predict_proba(rows[start:stop])
+                self.update(rows[start:stop], y[start:stop])
+                status = np.array([self._status])
+            if not known:
+                probabilities[start:stop] = np.nan
+            for code, label in enumerate(known):
+                probabilities[start:stop, label] = answers[:, code]
+            statuses.append(status)
+            start = stop
+        return Answers(probabilities, np.concatenate(statuses))
+
+    @property
+    def _status(self) -> tuple[int, int, int]:
+        return self.alarms, self.active, self.stored
+
+    def _test_then_train(self, X: Floats, y: Ints, chunk_size: int) -> Answers:
+        """Chunks whose labels are all known. A method may take this loop into compiled code."""
+        probabilities, status = [], []
+        for start in range(0, len(y), chunk_size):
+            chunk = slice(start, start + chunk_size)
+            probabilities.append(self._probabilities(X[chunk]))
+            self._learn(X[chunk], y[chunk])
+            status.append(self._status)
+        return Answers(np.concatenate(probabilities), np.array(status))
+
     def _learn(self, X: Floats, y: Ints) -> None:
         """Learn from checked rows. y indexes `classes`, which may have grown since the last call."""
         raise NotImplementedError
@@ -66,13 +124,21 @@ class Learner(Configurable):
         return rows
 
     def _encode(self, labels: list[Any]) -> Ints:
-        new = [label for label in dict.fromkeys(labels) if label not in self._codes]
-        if new:
-            if any(label is None or label != label for label in new):
-                raise ValueError("y has a missing label")
-            if len(self._codes) + len(new) > MOST_CLASSES:
-                raise ValueError(f"y has more than {MOST_CLASSES:,} different labels")
-            self._codes |= {label: code for code, label in enumerate(new, len(self._codes))}
-            alike = len({type(label) for label in self._codes}) == 1
-            self.classes = np.array(list(self._codes), dtype=None if alike else object)
-        return np.array([self._codes[label] for label in labels])
+        try:
+            return np.fromiter(map(self._codes.__getitem__, labels), np.int64, len(labels))
+        except KeyError:
+            new = [label for label in dict.fromkeys(labels) if label not in self._codes]
+        if any(map(_is_missing, new)):
+            raise ValueError("y has a missing label")
+        if len(self._codes) + len(new) > MOST_CLASSES:
+            raise ValueError(f"y has more than {MOST_CLASSES:,} different labels")
+        self._codes |= {label: code for code, label in enumerate(new, len(self._codes))}
+        alike = len({type(label) for label in self._codes}) == 1
+        self.classes = np.array(list(self._codes), dtype=None if alike else object)
+        return self._encode(labels)
+
+
+def _is_missing(label: Any) -> bool:
+    """None, or a value that does not plainly equal itself: NaN, NaT and pandas' NA."""
+    equal = label == label
+    return label is None or not (isinstance(equal, bool | np.bool_) and equal)

@@ -95,6 +95,10 @@ class Learner(Configurable):
         return Answers(probabilities, np.concatenate(statuses))
 
     @property
+    def _most_classes(self) -> int:
+        return MOST_CLASSES
+
+    @property
     def _status(self) -> tuple[int, int, int]:
         return self.alarms, self.active, self.stored
 
@@ -130,8 +134,8 @@ class Learner(Configurable):
             new = [label for label in dict.fromkeys(labels) if label not in self._codes]
         if any(map(_is_missing, new)):
             raise ValueError("y has a missing label")
-        if len(self._codes) + len(new) > MOST_CLASSES:
-            raise ValueError(f"y has more than {MOST_CLASSES:,} different labels")
+        if len(self._codes) + len(new) > self._most_classes:
+            raise ValueError(f"y has more than {self._most_classes:,} different labels, this learner's limit")
         self._codes |= {label: code for code, label in enumerate(new, len(self._codes))}
         alike = len({type(label) for label in self._codes}) == 1
         self.classes = np.array(list(self._codes), dtype=None if alike else object)

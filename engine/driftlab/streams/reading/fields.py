@@ -1,0 +1,93 @@
+"""Lines of delimited text as columns of cells, with rows of the wrong length mended or marked."""
+
+import csv
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from driftlab.parameters import brief
+from driftlab.streams.reading import limits
+from driftlab.streams.reading.cells import Cells
+from driftlab.streams.wording import count
+
+BLOCK = 2**22  # bytes parsed at a time, and so the longest row
+MOST_RAGGED_CELLS = 20_000_000  # they pass through Python's lists
+
+
+def split_fields(body: bytes, names: list[str], separator: str, pad: bool) -> Cells:
+    """With `pad`, a short row lacks its last cells. Without, there is no telling which, and it is broken."""
+    width, quoted = len(names), b'"' in body
+    limits.check_shape(body.count(b"\n"), width)
+    ragged: dict[int, str] = {}
+
+    def set_aside(row: Any) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip" if len(ragged) * width <= MOST_RAGGED_CELLS else "error"
+
+    keys = [str(j) for j in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body or b"\n"),
+            pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=BLOCK),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=quoted, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(keys, pa.string()),
+                check_utf8=False,
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+        rows = {i: next(csv.reader([text], delimiter=separator)) for i, text in ragged.items()}
+    except (pa.ArrowInvalid, csv.Error) as error:
+        raise ValueError(
+            f"the text does not split into {count(width, 'column')} ({brief(str(error))}); "
+            "look for a quote that is never closed, or set separator"
+        ) from None
+    cells = Cells(names, table.columns, separator=separator)
+    if quoted:
+        _check_quotes(cells, list(ragged.values()), closed=body.count(b'"') % 2 == 0)
+    if rows:
+        _put_back(cells, rows, pad)
+    return cells
+
+
+def _check_quotes(cells: Cells, ragged: list[str], closed: bool) -> None:
+    """A stray quote swallows the rows after it."""
+    columns = [*cells.columns, pa.array(ragged, pa.string())]
+    spanning = [cell for c in columns for cell in c.filter(pc.match_substring(c, "\n")).to_pylist()]
+    if spanning:
+        longest = max(spanning, key=lambda cell: cell.count("\n"))
+        if not closed:
+            raise ValueError(f"a quote is never closed, so that rows run together at {brief(longest)}")
+        lines = count(longest.count("\n") + 1, "line")
+        cells.notes.append(f"Quotes join up to {lines} into one row, as at {brief(longest)}.")
+
+
+def _put_back(cells: Cells, rows: dict[int, list[str]], pad: bool) -> None:
+    width, regular = len(cells.names), len(cells.columns[0])
+    cells.broken = np.zeros(regular + len(rows), dtype=bool)
+    padded = 0
+    for i, row in rows.items():
+        if row[0].startswith("#") or not "".join(row).strip():
+            rows[i] = []
+        elif "".join(row[width:]).strip() or (len(row) < width and not pad):
+            cells.broken[i] = True
+        else:
+            padded += len(row) < width
+    if comments := sum(not row for row in rows.values()):
+        cells.notes.append(f"Skipped {count(comments, 'line')} with a comment or nothing.")
+    if padded:
+        cells.notes.append(
+            f"Found {count(padded, 'row')} with too few cells, and read the last ones as missing."
+        )
+    is_ragged = np.zeros_like(cells.broken)
+    is_ragged[list(rows)] = True
+    order = np.argsort(np.argsort(is_ragged, kind="stable"))
+    for j, column in enumerate(cells.columns):
+        more = pa.array([(row[j] or None) if j < len(row) else None for row in rows.values()], pa.string())
+        cells.columns[j] = pa.chunked_array([*column.chunks, more]).take(order)

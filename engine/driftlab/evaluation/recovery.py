@@ -120,7 +120,7 @@ def detection(alarms: ArrayLike, drifts: Drifts, tolerance: int = WINDOW.default
 
 
 def _level(curve: Floats, first: int, stop: int, window: int) -> float:
-    """The mean over the window before `stop`, from `first` on; of the last chunk alone if that leaves none."""
+    """The mean over the window before `stop`, from `first` on; if that leaves none, the last chunk."""
     scores = curve[max(min(first, stop - 1), stop - window, 0) : stop]
     scores = scores[~np.isnan(scores)]
     return float(scores.sum() / len(scores)) if len(scores) else np.nan
@@ -143,7 +143,7 @@ def _spans(drifts: Drifts, chunks: float) -> list[tuple[int, int]]:
         whole = len(ends) in (1, 2) and all(isinstance(end, int | float) and end % 1 == 0 for end in ends)
         if not whole or not 0 <= ends[0] <= ends[-1] < chunks:
             raise ValueError(
-                f"a drift must be a chunk from 0 to {chunks - 1:,}, or a pair of them in order, not {brief(drift)}"
+                f"a drift must be a chunk from 0 to {chunks - 1:,}, or an ordered pair, not {brief(drift)}"
             )
         spans.append((int(ends[0]), int(ends[-1])))
     spans.sort()

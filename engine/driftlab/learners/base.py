@@ -130,8 +130,15 @@ class Learner(Configurable):
     def _encode(self, labels: list[Any]) -> Ints:
         try:
             return np.fromiter(map(self._codes.__getitem__, labels), np.int64, len(labels))
-        except KeyError:
+        except (KeyError, TypeError):
+            self._admit(labels)
+            return self._encode(labels)
+
+    def _admit(self, labels: list[Any]) -> None:
+        try:
             new = [label for label in dict.fromkeys(labels) if label not in self._codes]
+        except TypeError as error:
+            raise ValueError(f"y holds a value that cannot be a label: {error}") from None
         if any(map(_is_missing, new)):
             raise ValueError("y has a missing label")
         if len(self._codes) + len(new) > self._most_classes:
@@ -139,7 +146,6 @@ class Learner(Configurable):
         self._codes |= {label: code for code, label in enumerate(new, len(self._codes))}
         alike = len({type(label) for label in self._codes}) == 1
         self.classes = np.array(list(self._codes), dtype=None if alike else object)
-        return self._encode(labels)
 
 
 def _is_missing(label: Any) -> bool:

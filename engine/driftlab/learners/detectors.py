@@ -1,4 +1,4 @@
-"""Drift detectors. Each watches a learner's mistakes, and raises an alarm only when they become more frequent."""
+"""Drift detectors. Each watches a learner's mistakes, and raises an alarm only when they grow frequent."""
 
 from collections.abc import Callable
 from typing import Any

@@ -9,6 +9,7 @@ from driftlab.arrays import Floats, Ints
 from driftlab.learners.detectors import DETECTORS, new_detector
 from driftlab.learners.mlp import MLP
 from driftlab.learners.scaling import scaled
+from driftlab.learners.submodel import count_errors
 from driftlab.parameters import choice, flag, number
 
 
@@ -74,10 +75,9 @@ class DropoutMLP(MLP):
 
     def _react(self, X: Floats, y: Ints) -> None:
         inputs, previous = scaled(self._scales, X), self.submodels[self.active]
-        wrong = np.array([submodel.probabilities(inputs) for submodel in self.submodels]).argmax(axis=2) != y
-        errors = wrong.sum(axis=1)
-        if errors.min() < errors[self.active]:
-            self.active = int(errors.argmin())
+        errors = [count_errors(submodel.probabilities(inputs), y) for submodel in self.submodels]
+        if min(errors) < errors[self.active]:
+            self.active = errors.index(min(errors))
         else:
             full = self.stored == self.capacity
             self.active = min(self._last_used, key=self._last_used.__getitem__) if full else self.stored

@@ -18,6 +18,8 @@ WEIGHT, MEAN, SQUARE = range(3)
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 HEAVIEST = 1e4  # no weight grows beyond this, so even a learning rate that diverges cannot overflow
 TINY = 1e-30  # arithmetic on denormal numbers is slow
+TILE = 32  # rows that go through each stage together, which lets the processor overlap them
+FEWEST_INPUTS = 2  # these share one loop with the bias; a lone feature gets a column of zeros beside it
 ZERO = np.float32(0)
 REORDER = {"reassoc", "contract", "nsz", "nnan"}  # lets sums over the units use vector instructions
 
@@ -28,7 +30,7 @@ def glorot(rng: Generator, planes: int, shape: tuple[int, int], fans: int) -> Si
     return layer
 
 
-@compiled(fastmath=REORDER)
+@compiled
 def propagate(
     inner: Singles,
     outer: Singles,
@@ -40,47 +42,86 @@ def propagate(
     d_outer: Singles,
 ) -> None:
     """Fill in p for each row. Given labels, also add the gradient of the mean cross-entropy to d_*."""
-    features, outputs, units = X.shape[1], outer.shape[1], len(gain)
-    hidden, delta = np.empty(units, np.float32), np.empty(units, np.float32)
+    W, V = inner[WEIGHT], outer[WEIGHT]
+    hidden, delta = np.empty((TILE, len(gain)), np.float32), np.empty(len(gain), np.float32)
+    for start in range(0, len(X), TILE):
+        tile = slice(start, min(start + TILE, len(X)))
+        _forward(W, V, gain, X[tile], hidden, p[tile])
+        _softmax(p[tile])
+        if len(y):
+            _backward(V, gain, X[tile], y[tile], hidden, p[tile], 1 / len(X), delta, d_inner, d_outer)
+
+
+@compiled(fastmath=REORDER)
+def _forward(W: Singles, V: Singles, gain: Singles, X: Singles, hidden: Singles, logits: Floats) -> None:
+    features, units = X.shape[1], len(gain)
     for i in range(len(X)):
-        x = X[i, 0]
+        x0, x1 = X[i, 0], X[i, 1]
         for j in range(units):
-            hidden[j] = inner[WEIGHT, features, j] + x * inner[WEIGHT, 0, j]
-        for f in range(1, features):
+            hidden[i, j] = W[features, j] + x0 * W[0, j] + x1 * W[1, j]
+        for f in range(FEWEST_INPUTS, features):
             x = X[i, f]
             for j in range(units):
-                hidden[j] += x * inner[WEIGHT, f, j]
-        p[i, 0] = top = 0.0
-        for o in range(outputs):
-            logit = outer[WEIGHT, o, units]
+                hidden[i, j] += x * W[f, j]
+    for i in range(len(X)):
+        logits[i, 0] = 0.0
+        for o in range(len(V)):
+            logit = V[o, units]
             for j in range(units):
-                logit += gain[j] * max(hidden[j], ZERO) * outer[WEIGHT, o, j]
-            p[i, o + 1] = logit
-            top = max(top, logit)
-        total = 0.0
-        for c in range(outputs + 1):
-            p[i, c] = np.exp(max(p[i, c] - top, -40.0))
+                logit += gain[j] * max(hidden[i, j], ZERO) * V[o, j]
+            logits[i, o + 1] = logit
+
+
+@compiled(fastmath=REORDER | {"arcp"})
+def _softmax(p: Floats) -> None:
+    for i in range(len(p)):
+        top = total = 0.0
+        for c in range(p.shape[1]):
+            top = max(top, p[i, c])
+        for c in range(p.shape[1]):
+            p[i, c] = np.exp(np.float32(max(p[i, c] - top, -40.0)))
             total += p[i, c]
-        for c in range(outputs + 1):
+        for c in range(p.shape[1]):
             p[i, c] /= total
-        if not len(y):
-            continue
+
+
+@compiled(fastmath=REORDER)
+def _backward(
+    V: Singles,
+    gain: Singles,
+    X: Singles,
+    y: Ints,
+    hidden: Singles,
+    p: Floats,
+    share: float,
+    delta: Singles,
+    d_W: Singles,
+    d_V: Singles,
+) -> None:
+    features, units = X.shape[1], len(gain)
+    if not len(V):
+        return
+    for i in range(len(X)):
+        for o in range(len(V)):
+            error = np.float32(share * (p[i, o + 1] - (y[i] == o + 1)))
+            d_V[o, units] += error
+            for j in range(units):
+                passed = error * gain[j] * np.float32(hidden[i, j] > ZERO)
+                d_V[o, j] += passed * hidden[i, j]
+                delta[j] = (delta[j] if o else ZERO) + passed * V[o, j]
+        x0, x1 = X[i, 0], X[i, 1]
         for j in range(units):
-            delta[j] = ZERO
-        for o in range(outputs):
-            error = np.float32((p[i, o + 1] - (y[i] == o + 1)) / len(X))
-            d_outer[o, units] += error
+            d = delta[j]
+            d_W[0, j] += x0 * d
+            d_W[1, j] += x1 * d
+            d_W[features, j] += d
+        for f in range(FEWEST_INPUTS, features):
+            x = X[i, f]
             for j in range(units):
-                passed = error * gain[j] * np.float32(hidden[j] > ZERO)
-                d_outer[o, j] += passed * hidden[j]
-                delta[j] += passed * outer[WEIGHT, o, j]
-        for f in range(features + 1):
-            x = X[i, f] if f < features else np.float32(1)
-            for j in range(units):
-                d_inner[f, j] += x * delta[j]
+                d_W[f, j] += x * delta[j]
 
 
-@compiled
+@compiled(fastmath=REORDER)
 def descend(layer: Singles, gradient: Singles, learning_rate: float, step: int) -> None:
     """Take the layer's step-th step, of SGD or of Adam, and clear the gradient."""
     adam = len(layer) > 1

@@ -95,7 +95,7 @@ class AdaptiveTree(_River):
 
 @dataclass(eq=False, kw_only=True)
 class SklearnPeer(Learner):
-    """Any scikit-learn classifier with `partial_fit`, which must know from the start how many classes come."""
+    """Any scikit-learn classifier with `partial_fit`, which must be told its classes at the start."""
 
     title = "scikit-learn classifier"
     detects_drift = False

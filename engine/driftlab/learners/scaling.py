@@ -7,7 +7,7 @@ import numpy as np
 
 from driftlab.arrays import Floats
 from driftlab.compiled import compiled
-from driftlab.learners.network import Singles
+from driftlab.learners.network import FEWEST_INPUTS, Singles
 
 COUNT, MEAN, SQUARES, SHIFT, FACTOR = range(5)
 NARROWEST, WIDEST = 0.75, 2.0  # the standard deviations that count as ordinary
@@ -42,7 +42,7 @@ def observe(scales: Floats, X: Floats) -> None:
 
 @compiled
 def scaled(scales: Floats, X: Floats) -> Singles:
-    out = np.empty(X.shape, np.float32)
+    out = np.zeros((len(X), max(X.shape[1], FEWEST_INPUTS)), np.float32)
     for f in range(X.shape[1]):
         for i in range(len(X)):
             out[i, f] = min(max((X[i, f] - scales[f, SHIFT]) * scales[f, FACTOR], -FARTHEST), FARTHEST)

@@ -1,6 +1,6 @@
 """A network with a fixed set of dropped units, and its test-then-train loop."""
 
-from copy import deepcopy
+from copy import copy
 
 import numpy as np
 from numpy.random import Generator
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from driftlab.arrays import Floats, Ints
 from driftlab.compiled import compiled
 from driftlab.learners.detectors import suspects
-from driftlab.learners.network import WEIGHT, Singles, descend, glorot, propagate
+from driftlab.learners.network import FEWEST_INPUTS, WEIGHT, Singles, descend, glorot, propagate
 from driftlab.learners.scaling import observe, scaled
 
 NO_LABELS, NO_GRADIENT = np.empty(0, np.int64), np.empty((0, 0), np.float32)
@@ -20,7 +20,9 @@ class Submodel:
     """Dropped units are left out of training, so they stay frozen, and are damped in testing."""
 
     def __init__(self, rng: Generator, features: int, units: int, adam: bool) -> None:
-        self.inner = glorot(rng, 3 if adam else 1, (features + 1, units), features + units)
+        self.inner = glorot(
+            rng, 3 if adam else 1, (max(features, FEWEST_INPUTS) + 1, units), features + units
+        )
         self.outer = np.zeros((len(self.inner), 0, units + 1), np.float32)
         self.gains = np.ones((2, units), np.float32)
         self.steps = np.zeros(1, np.int64)
@@ -38,10 +40,11 @@ class Submodel:
 
     def clone(self, rng: Generator, rate: float) -> "Submodel":
         """The same weights, with other units dropped and an optimiser that starts afresh."""
-        clone, units = deepcopy(self), self.gains.shape[1]
-        clone.inner[WEIGHT + 1 :] = clone.outer[WEIGHT + 1 :] = clone.steps[:] = 0
+        clone, units = copy(self), self.gains.shape[1]
+        clone.inner, clone.outer = np.zeros_like(self.inner), np.zeros_like(self.outer)
+        clone.inner[WEIGHT], clone.outer[WEIGHT] = self.inner[WEIGHT], self.outer[WEIGHT]
+        clone.gains, clone.steps = np.ones_like(self.gains), np.zeros_like(self.steps)
         dropped = rng.permutation(units)[: min(round(rate * units), units - 1)]
-        clone.gains[:] = 1
         clone.gains[TESTING, dropped], clone.gains[TRAINING, dropped] = 1 - rate, 0
         return clone
 
@@ -83,7 +86,7 @@ def learn_until_suspect(
         rows, labels, answers = X[start : start + size], y[start : start + size], p[start : start + size]
         if start != tested:
             propagate(inner, outer, gains[TESTING], scaled(scales, rows), y[:0], answers, d_inner, d_outer)
-            if suspects(gate, _errors(answers, labels), len(labels)):
+            if suspects(gate, count_errors(answers, labels), len(labels)):
                 return start
         observe(scales, rows)
         inputs = scaled(scales, rows)
@@ -96,7 +99,7 @@ def learn_until_suspect(
 
 
 @compiled
-def _errors(p: Floats, y: Ints) -> int:
+def count_errors(p: Floats, y: Ints) -> int:
     errors = 0
     for i in range(len(y)):
         best = 0

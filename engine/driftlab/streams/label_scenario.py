@@ -87,7 +87,7 @@ class LabelScenario(LabelStream, Configurable):
             raise ValueError(f"chunks × chunk_size must be at most {LONGEST:,} rows, not {self.length:,}")
         if self.chunks < 2 * self.drift_count:
             raise ValueError(
-                f"{self.drift_count:,} drifts need at least {2 * self.drift_count:,} chunks, not {self.chunks:,}"
+                f"chunks must be at least twice drift_count ({self.drift_count:,}), not {self.chunks:,}"
             )
 
     @property
@@ -153,9 +153,9 @@ class LabelScenario(LabelStream, Configurable):
         edges = (starts - index * BLOCK).clip(0, BLOCK)
         for stage in np.flatnonzero(np.diff(edges)):
             j, share = int(passed[stage]), passed[stage] % 1
-            sources = [Source(1 - share, self._concept(self.order[j]))]
+            sources = [Source(1 - share, _concept(self, self.order[j]))]
             if share:
-                sources.append(Source(share, self._concept(self.order[j + 1])))
+                sources.append(Source(share, _concept(self, self.order[j + 1])))
             if self.transition == "incremental":
                 sources = [Source(1.0, np.sum([part * concept for part, concept in sources], axis=0))]
             yield slice(edges[stage], edges[stage + 1]), sources
@@ -167,6 +167,11 @@ class _BayesRule(LabelStream):
 
     def _block(self, index: int) -> tuple[Any, ...]:
         return (_decide(self.scenario, index),)
+
+
+@lru_cache(maxsize=32)
+def _concept(scenario: LabelScenario, index: int) -> Floats:
+    return scenario._concept(index)
 
 
 @lru_cache(maxsize=16)  # every model of a comparison reads the same blocks

@@ -1,0 +1,118 @@
+"""A small network, trained by Adam, that answers with a running average of its weights."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from driftlab.arrays import Ints
+from driftlab.compiled import compiled
+from driftlab.learners.memory.scale import Columns
+from driftlab.learners.memory.softmax import softmax
+
+WIDTH = 32
+BATCH = 64
+
+Layer = NDArray[np.float32]  # [part, unit, input], with the bias as the last input
+WEIGHTS, MOMENTUM, SQUARES, AVERAGE = range(4)  # the parts
+
+
+class Network:
+    """One hidden layer of ReLU units and a softmax."""
+
+    def __init__(self, features: int, rng: Generator) -> None:
+        self.inner = np.zeros((4, WIDTH, features + 1), dtype=np.float32)
+        self.outer = np.zeros((4, 0, WIDTH + 1), dtype=np.float32)
+        self.inner[[WEIGHTS, AVERAGE]] = rng.normal(
+            0, [features**-0.5] * features + [1], (WIDTH, features + 1)
+        )
+        self.steps = 0
+
+    def widen(self, classes: int) -> None:
+        self.outer = np.pad(self.outer, ((0, 0), (0, classes - self.outer.shape[1]), (0, 0)))
+
+    def predict(self, Z: Columns, out: Columns) -> None:
+        _forward(self.inner[AVERAGE], self.outer[AVERAGE], Z, np.empty((WIDTH, Z.shape[1]), np.float32), out)
+
+    def train(self, Z: Columns, y: Ints, rate: float, decay: float, averaging: float) -> None:
+        """A step for every BATCH rows. `decay` weighs the L2 penalty, and `averaging` the newest weights."""
+        batch = [np.empty((rows, BATCH), np.float32) for rows in (len(Z), WIDTH, WIDTH, self.outer.shape[1])]
+        _train(self.inner, self.outer, Z, y, *batch, self.steps, rate, decay, averaging)
+        self.steps += len(y) // BATCH
+
+
+@compiled(fastmath={"contract"})
+def _apply(weights: Layer, inputs: Columns, out: Columns, floor: float) -> None:
+    for j in range(len(out)):
+        bias = weights[j, -1]
+        for i in range(out.shape[1]):
+            out[j, i] = bias
+        for k in range(len(inputs)):
+            weight = weights[j, k]
+            for i in range(out.shape[1]):
+                out[j, i] += weight * inputs[k, i]
+        for i in range(out.shape[1]):
+            out[j, i] = max(out[j, i], np.float32(floor))
+
+
+@compiled
+def _forward(inner: Layer, outer: Layer, Z: Columns, hidden: Columns, out: Columns) -> None:
+    _apply(inner, Z, hidden, 0.0)
+    _apply(outer, hidden, out, -np.inf)
+    softmax(out)
+
+
+@compiled(fastmath={"contract"})
+def _train(
+    inner: Layer,
+    outer: Layer,
+    Z: Columns,
+    y: Ints,
+    inputs: Columns,
+    hidden: Columns,
+    blame: Columns,
+    errors: Columns,
+    steps: int,
+    rate: float,
+    decay: float,
+    averaging: float,
+) -> None:
+    for start in range(0, len(y), BATCH):
+        for k in range(len(Z)):
+            for i in range(BATCH):
+                inputs[k, i] = Z[k, start + i]
+        _forward(inner[WEIGHTS], outer[WEIGHTS], inputs, hidden, errors)
+        for i in range(BATCH):
+            errors[y[start + i], i] -= 1
+        for j in range(len(hidden)):
+            for i in range(BATCH):
+                blame[j, i] = 0
+            for c in range(len(errors)):
+                weight = outer[WEIGHTS, c, j]
+                for i in range(BATCH):
+                    blame[j, i] += weight * errors[c, i] * np.float32(hidden[j, i] > 0)
+        steps += 1
+        unbiased = rate * np.sqrt(1 - 0.99 ** float(steps)) / (1 - 0.9 ** float(steps))
+        _descend(inner, inputs, blame, unbiased, decay, averaging)
+        _descend(outer, hidden, errors, unbiased, decay, averaging)
+
+
+@compiled(fastmath=True)
+def _descend(
+    layer: Layer, inputs: Columns, errors: Columns, rate: float, decay: float, averaging: float
+) -> None:
+    """One step of Adam on the mean cross-entropy."""
+    single = np.float32
+    for j in range(len(errors)):
+        for k in range(len(inputs) + 1):
+            total = single(0)
+            if k < len(inputs):
+                for i in range(BATCH):
+                    total += errors[j, i] * inputs[k, i]
+            else:
+                for i in range(BATCH):
+                    total += errors[j, i]
+            slope = total * single(1 / BATCH) + single(decay) * layer[WEIGHTS, j, k]
+            layer[MOMENTUM, j, k] += single(0.1) * (slope - layer[MOMENTUM, j, k])
+            layer[SQUARES, j, k] += single(0.01) * (slope * slope + single(1e-14) - layer[SQUARES, j, k])
+            layer[WEIGHTS, j, k] -= single(rate) * layer[MOMENTUM, j, k] / np.sqrt(layer[SQUARES, j, k])
+            layer[AVERAGE, j, k] += single(averaging) * (layer[WEIGHTS, j, k] - layer[AVERAGE, j, k])

@@ -1,0 +1,28 @@
+"""The dashboard's navigation. Run it with `streamlit run app.py` or `driftlab`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from driftlab.ui import routes, shell
+
+PAGES = {
+    "track": "Track",
+    "recurring": "Recurring drift",
+    "tune": "Tune",
+    "compare": "Compare",
+    "data": "Your data",
+    "papers": "Papers",
+    "learn": "Learn",
+}
+
+
+def main() -> None:
+    st.set_page_config("Drift Lab", shell.asset("icon.svg"), layout="wide")
+    st.logo(shell.asset("logo.svg"))
+    folder = Path(__file__).parent / "pages"
+    pages = [st.Page(folder / f"{name}.py", title=title) for name, title in PAGES.items()]
+    shell.run(st.navigation(pages, position="top"))
+
+
+app = st.App(main, routes=routes.ROUTES, lifespan=shell.lifespan)

@@ -13,6 +13,7 @@ import platformdirs
 
 _CONFIG: Any = numba.config
 _CONFIG_LOCK = Lock()
+_CACHE = Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("driftlab"))
 
 
 def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -22,12 +23,16 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     # Numba reads the cache's place as it decorates, so other libraries never see ours.
     with _CONFIG_LOCK:
         users = _CONFIG.CACHE_DIR
-        version = _fingerprint(Path(inspect.getfile(function)).parent)
-        _CONFIG.CACHE_DIR = str(Path(users or platformdirs.user_cache_dir("driftlab"), version))
+        _CONFIG.CACHE_DIR = str(cache_folder(function))
         try:
             return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
         finally:
             _CONFIG.CACHE_DIR = users
+
+
+def cache_folder(definition: Any) -> Path:
+    """Where the compiled code of a definition's folder is kept."""
+    return _CACHE / numba.__version__ / _fingerprint(Path(inspect.getfile(definition)).parent)
 
 
 @cache

@@ -1,0 +1,108 @@
+"""One visitor's state: their experiments, their file, and the address that stands for what they see."""
+
+import secrets
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from driftlab import links
+from driftlab.analyses import ANALYSES
+from driftlab.evaluation.lab import Lab
+from driftlab.experiment import CLASSIFICATION, TRACKING, Experiment, Problem
+from driftlab.parts import Part
+from driftlab.presets import GUZY, JAWORSKI
+from driftlab.ui.jobs import Jobs
+
+PAGES = {"sweep": "tune", "study": "compare", "survey": "data", "paper": "papers", "lesson": "learn"}
+
+# A request made during a drag finds its visitor's Lab by a secret that only their browser has.
+VISITS: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()
+
+
+class Visit:
+    """The pages share a stream and models for each problem, and each page keeps its own analysis."""
+
+    def __init__(self) -> None:
+        self.secret = secrets.token_urlsafe()
+        VISITS[self.secret] = self
+        self.lab, self.jobs = Lab(), Jobs()
+        self.file_name, self.uploads = "", 0
+        self.problem = TRACKING
+        self.shown = JAWORSKI["moving"]
+        self.lesson: Experiment | None = None
+        self.complaint = ""  # about the last change, if it was refused
+        self.link: str | None = None
+        self._setups = {TRACKING.name: JAWORSKI["moving"], CLASSIFICATION.name: GUZY}
+        self._analyses = {(name, "run"): setup.analysis for name, setup in self._setups.items()}
+
+    def experiment(self, analysis: str, problem: Problem | None = None) -> Experiment:
+        name = (problem or self.problem).name
+        return replace(
+            self._setups[name], analysis=self._analyses.get((name, analysis), ANALYSES.part(analysis))
+        )
+
+    def adopt(self, experiment: Experiment) -> None:
+        self.shown = experiment
+        if experiment.analysis.name == "lesson":
+            self.lesson = experiment
+            return
+        self.problem = experiment.problem
+        if experiment.on_file != self._setups[self.problem.name].on_file:  # their scores and axes differ
+            for analysis in ("sweep", "study"):
+                self._analyses.pop((self.problem.name, analysis), None)
+        self._setups[self.problem.name] = experiment
+        self._analyses[self.problem.name, experiment.analysis.name] = experiment.analysis
+
+    def file_part(self) -> Part | None:
+        """How the visitor reads their file, if they use it anywhere."""
+        streams = [setup.stream for setup in (self.shown, *self._setups.values())]
+        return next((part for part in streams if part.settings.get("sha256") == self.lab.sha256), None)
+
+    def focus(self, experiment: Experiment) -> int:
+        """The chosen model. Pages with no player share the choice of the one that has."""
+        return self.experiment("run", experiment.problem).focus
+
+    def choose(self, place: int) -> None:
+        key = self.shown.problem.name, "run"
+        self._analyses[key] = self._analyses[key].but(focus=place)
+
+    def show(self, experiment: Experiment) -> Experiment:
+        """Make this the page's experiment, and put it in the address."""
+        self.shown = experiment
+        if experiment.analysis.name == "run":
+            self.problem = experiment.problem
+        self.link = links.encode(experiment)
+        if st.query_params.get("e") != self.link:
+            st.query_params["e"] = self.link
+        return experiment
+
+    def follow_link(self) -> Experiment | None:
+        """Adopt the experiment in the address, if it is not the one that we put there."""
+        link = st.query_params.get("e")
+        if link is None or link == self.link:
+            return None
+        try:
+            self.adopt(links.decode(link))
+        except ValueError as error:
+            self.complaint = (
+                f"This link could not be opened, so you see the default instead. The cause: {error}"
+            )
+            return None
+        self.link = link
+        return self.shown
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    return st.session_state["visit"]
+
+
+def page_of(experiment: Experiment) -> str:
+    return PAGES.get(experiment.analysis.name, "track" if experiment.problem is TRACKING else "recurring")
+
+
+def go_to(experiment: Experiment) -> None:
+    visit().adopt(experiment)
+    st.switch_page(f"pages/{page_of(experiment)}.py")

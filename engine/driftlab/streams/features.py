@@ -27,6 +27,10 @@ class Feature:
     values: np.ndarray  # numbers, or the place of each row's one among the names (−1 for none)
     note: str | None = None
 
+    @property
+    def missing(self) -> np.ndarray:
+        return np.isnan(self.values) if self.values.dtype.kind == "f" else self.values < 0
+
     def block(self, rows: np.ndarray) -> Floats:
         values = self.values[rows, None]
         return values if values.dtype.kind == "f" else (values == np.arange(len(self.names))).astype(float)

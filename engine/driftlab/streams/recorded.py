@@ -109,7 +109,7 @@ class RecordedLabels(Recorded, LabelStream):
         if (width := len(self.feature_names)) > MOST_FEATURES:
             raise ValueError(f"the columns make {width:,} features; the limit is {MOST_FEATURES:,}")
         gaps = {self.target_name: target.isna().to_numpy()}
-        gaps |= {name: np.isnan(feature.values) for name, feature in features.items()}
+        gaps |= {name: feature.missing for name, feature in features.items()}
         self._places = self._take(table, gaps, columns.time, columns.sort)
         self._y, self._labels = as_categories(target.iloc[self._places])
         if len(self._labels) < 2:

@@ -112,4 +112,5 @@ def _dates(column: pd.Series) -> np.ndarray:
 
 
 def _clock(column: pd.Series) -> np.ndarray:
-    return to_clock(pa.chunked_array([pa.array(column.fillna("?").to_numpy(), pa.string())]))
+    places, clocks = pd.factorize(column.fillna("?"))
+    return to_clock(pa.array(list(clocks), pa.string()))[places]

@@ -55,10 +55,11 @@ def read_arff(text: bytes) -> Cells:
 
 def _dense(body: bytes, names: list[str]) -> Cells:
     if b"'" in body or b'"' in body:  # either quote may be used, after any spaces
-        body = re.sub(rf"(?m)(?:^|(?<=,))[ \t]*({_QUOTED})", _requoted, body.decode()).encode()
-    separator = "\t" if re.match(rb"\s*[^,\n]*\t[^,\n]*(\n|$)", body) else ","
+        body = re.sub(rf"(?m)(?:^|(?<=[,\t])) *({_QUOTED})", _requoted, body.decode()).encode()
+    first = re.sub(rb'".*?"', b"", body[:10_000].lstrip().partition(b"\n")[0])
+    separator = "\t" if b"\t" in first and b"," not in first else ","
     body = body.replace(b",\n", b"\n")  # MOA ends each row with a comma
-    return split_fields(body, names, separator, pad=False)
+    return split_fields(body, 0, names, separator, pad=False)
 
 
 def _sparse(body: bytes, names: list[str], defaults: list[str]) -> Cells:

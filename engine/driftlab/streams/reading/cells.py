@@ -1,5 +1,6 @@
 """A table as every format hands it over: named columns whose text is not yet typed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,7 @@ SAMPLE = 1000
 # In a column of text, "none" or "-" may be a label. Among numbers or dates it cannot be.
 NO_TEXT = {"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
 NO_VALUE = NO_TEXT | {"-", "--", "---", "–", "—", ".", "..", "none", "nil", "missing", "nat", "n.a.", "-nan"}
+_GAPS, _NULL = pa.array(["", "NA", "?"]), pa.scalar(None, pa.string())
 
 
 @dataclass
@@ -38,8 +40,9 @@ def among(cells: pa.ChunkedArray, words: set[str]) -> pa.ChunkedArray:
 
 def sample(cells: pa.ChunkedArray, absent: set[str]) -> pa.ChunkedArray:
     """Some of the cells that hold something, from all over the column."""
-    places = np.random.default_rng(0).choice(len(cells), min(SAMPLE, len(cells)), replace=False)
-    for drawn in (cells.take(np.sort(places)), cells):
+    step = max(len(cells) // 20, SAMPLE // 20)
+    runs = [run for start in range(0, len(cells), step) for run in cells.slice(start, SAMPLE // 20).chunks]
+    for drawn in (pa.chunked_array([pa.concat_arrays(runs)]), cells):
         present = drawn.filter(pc.invert(among(drawn, absent)))[:SAMPLE]
         if len(present) >= SAMPLE / 20:
             break
@@ -48,8 +51,18 @@ def sample(cells: pa.ChunkedArray, absent: set[str]) -> pa.ChunkedArray:
 
 def distinct(cells: pa.ChunkedArray) -> tuple[pa.Array, pa.Array]:
     """The different cells, and each row's place among them."""
-    encoded = cells.combine_chunks().dictionary_encode()
+    encoded = cells.dictionary_encode().combine_chunks()
     return encoded.dictionary, encoded.indices
+
+
+def cast(cells: pa.Array, kind: pa.DataType) -> np.ndarray | None:
+    """The values, if each cell is in Arrow's own spelling or is plainly missing."""
+    for gaps in (False, True):
+        plain = pc.if_else(pc.is_in(cells, _GAPS), _NULL, cells) if gaps else cells
+        with suppress(pa.ArrowInvalid):
+            plain[:100].cast(kind)  # to fail is slow, so fail early
+            return np.asarray(plain.cast(kind))
+    return None
 
 
 def mask(flags: pa.ChunkedArray) -> Mask:

@@ -1,7 +1,7 @@
 """What each column holds (numbers, dates or text), and its values."""
 
 import re
-from contextlib import suppress
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,12 @@ import pyarrow.compute as pc
 
 from driftlab.parameters import brief
 from driftlab.streams.reading import numbers
-from driftlab.streams.reading.cells import NO_TEXT, NO_VALUE, Mask, among, distinct, mask, sample
-from driftlab.streams.reading.dates import DATE, Ambiguous, to_dates
+from driftlab.streams.reading.cells import NO_TEXT, NO_VALUE, Mask, among, mask, sample
+from driftlab.streams.reading.dates import CLOCK, DATE, DOTTED_DAY, Ambiguous, to_dates
 from driftlab.streams.reading.options import ANSWERS, MARKS, Reading
 from driftlab.streams.wording import count, listed
+
+MOST_COMPARED = 200  # different texts, among which slips of spelling are looked for
 
 
 class Column:
@@ -49,14 +51,18 @@ class Column:
         return values
 
     def text(self) -> Any:
-        words, places = distinct(self.cells)
-        words = pc.utf8_trim_whitespace(words)
+        given = self.cells.unique()
+        words = pc.utf8_trim_whitespace(given)
         if not pc.all(pc.string_is_ascii(words)).as_py():
             words = pa.array(words.to_pandas().str.normalize("NFC"), pa.string())
         absent = among(words, NO_TEXT | self.codes)
-        if spellings := sorted(set(words.filter(absent).to_pylist()) - {""}):
+        if spellings := sorted(set(words.filter(absent).to_pylist()) - {"", None}):
             self.notes.append(f"read {listed(spellings)} as missing")
-        return pd.array(pc.if_else(absent, None, words).take(places), dtype="str")
+        words = pc.if_else(absent, None, words)
+        if len(words) <= MOST_COMPARED and (alike := _alike(words.drop_null().unique().to_pylist())):
+            self.notes.append(f"{listed(alike)} look alike, but count as different values")
+        cells = self.cells if words.equals(given) else words.take(pc.index_in(self.cells, given))
+        return pd.array(cells, dtype="str")
 
     def _kind(self) -> str:
         cells = self.sample
@@ -69,6 +75,8 @@ class Column:
         different, words = (len(cells.filter(part).unique()) for part in (numeric, ~numeric))
         if different > max(words, min(20, numeric.sum() / 2)):
             return "numbers"
+        if mask(numbers.matches(cells, CLOCK)).all() and not mask(numbers.matches(cells, DOTTED_DAY)).all():
+            return "text"  # times of day, such as 18.00.00
         return "dates" if mask(numbers.matches(cells, DATE)).mean() > 0.6 else "text"
 
     def _mark(self, shown: set[str], separator: str | None) -> str:
@@ -88,11 +96,7 @@ class Column:
         return "."
 
     def _numbers(self, mark: str) -> np.ndarray:
-        if mark == ".":
-            with suppress(pa.ArrowInvalid):
-                return self.cells.cast(pa.float64()).to_numpy()
-        words, places = distinct(self.cells)
-        values = np.asarray(numbers.to_numbers(words, mark).take(places))
+        values = np.concatenate([numbers.to_numbers(chunk, mark) for chunk in self.cells.chunks])
         if pc.any(pc.match_substring_regex(self.sample, numbers.SIGNS)).as_py():
             self.notes.append("read the numbers without their currency or percent signs")
         self._note_unread(np.isnan(values), "number")
@@ -109,22 +113,34 @@ class Column:
 
     def _without_codes(self, values: np.ndarray) -> np.ndarray:
         if self.codes:
-            codes = np.asarray(numbers.to_numbers(pa.array(self.reading.missing), "."))
+            codes = numbers.to_numbers(pa.array(self.reading.missing), ".")
             if pa.types.is_float32(self.cells.type):
                 codes = codes.astype(np.float32)
             coded = np.isin(values, codes)
             self._note_codes(coded)
             values = np.where(coded, np.nan, values)
         whole = all((part == np.trunc(part)).all() for part in (values[:100], values))
-        return values.astype(np.int64) if whole and np.abs(values).max() <= 2**53 else values
+        return values.astype(np.int64) if whole and max(values.max(), -values.min()) <= 2**53 else values
 
     def _note_codes(self, coded: Mask) -> None:
         if coded.any():
             self.notes.append(f"{count(coded.sum(), 'cell')} with a missing code")
 
     def _note_unread(self, empty: Mask, kind: str) -> None:
+        if not empty.any():
+            return
         cells = self.cells.filter(empty)
         odd = np.flatnonzero(~mask(among(cells, NO_VALUE | self.codes)))
         if len(odd):
             first = f"{brief(cells[odd[0]].as_py())} in row {self.rows[empty][odd[0]]:,}"
             self.notes.append(f"{count(len(odd), 'cell')} with no {kind} read as missing, such as {first}")
+
+
+def _alike(words: list[str]) -> list[str]:
+    """Two words that differ only in letter case, letter width or a last full stop."""
+    seen: dict[str, str] = {}
+    for word in words:
+        other = seen.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
+        if other != word:
+            return [other, word]
+    return []

@@ -13,59 +13,62 @@ from driftlab.streams.reading import limits
 from driftlab.streams.reading.cells import Cells
 from driftlab.streams.wording import count
 
-BLOCK = 2**22  # bytes parsed at a time, and so the longest row
+BLOCK = 2**20  # bytes parsed at a time, and so the longest row
 MOST_RAGGED_CELLS = 20_000_000  # they pass through Python's lists
 
 
-def split_fields(body: bytes, names: list[str], separator: str, pad: bool) -> Cells:
+def split_fields(text: bytes, start: int, names: list[str], separator: str, pad: bool) -> Cells:
     """With `pad`, a short row lacks its last cells. Without, there is no telling which, and it is broken."""
-    width, quoted = len(names), b'"' in body
-    limits.check_shape(body.count(b"\n"), width)
+    width, quoted = len(names), text.find(b'"', start) >= 0
     ragged: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
         ragged[row.number - 1] = row.text
-        return "skip" if len(ragged) * width <= MOST_RAGGED_CELLS else "error"
+        return "skip" if len(ragged) * (width + 5) <= MOST_RAGGED_CELLS else "error"
 
-    keys = [str(j) for j in range(width)]
+    keys, batches, length = [str(j) for j in range(width)], [], 0
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(body or b"\n"),
+        reader = pyarrow.csv.open_csv(
+            pa.BufferReader(memoryview(text)[start:] or b"\n"),
             pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=BLOCK),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quoted, invalid_row_handler=set_aside
             ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(keys, pa.string()),
-                check_utf8=False,
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
         )
-        rows = {i: next(csv.reader([text], delimiter=separator)) for i, text in ragged.items()}
+        for batch in reader:
+            batches.append(batch)
+            length += len(batch)
+            limits.check_shape(length + len(ragged), width)
+        rows = {i: next(csv.reader([line], delimiter=separator)) for i, line in ragged.items()}
     except (pa.ArrowInvalid, csv.Error) as error:
         raise ValueError(
             f"the text does not split into {count(width, 'column')} ({brief(str(error))}); "
             "look for a quote that is never closed, or set separator"
         ) from None
-    cells = Cells(names, table.columns, separator=separator)
-    if quoted:
-        _check_quotes(cells, list(ragged.values()), closed=body.count(b'"') % 2 == 0)
+    cells = Cells(names, pa.Table.from_batches(batches, reader.schema).columns, separator=separator)
+    if quoted and (
+        joined := _longest_joined([*cells.columns, pa.chunked_array([ragged.values()], "string")])
+    ):
+        if text.count(b'"', start) % 2:
+            raise ValueError(f"a quote is never closed, so that rows run together at {brief(joined)}")
+        lines = count(joined.count("\n") + 1, "line")
+        cells.notes.append(f"Quotes join up to {lines} into one row, as at {brief(joined)}.")
     if rows:
         _put_back(cells, rows, pad)
     return cells
 
 
-def _check_quotes(cells: Cells, ragged: list[str], closed: bool) -> None:
-    """A stray quote swallows the rows after it."""
-    columns = [*cells.columns, pa.array(ragged, pa.string())]
-    spanning = [cell for c in columns for cell in c.filter(pc.match_substring(c, "\n")).to_pylist()]
-    if spanning:
-        longest = max(spanning, key=lambda cell: cell.count("\n"))
-        if not closed:
-            raise ValueError(f"a quote is never closed, so that rows run together at {brief(longest)}")
-        lines = count(longest.count("\n") + 1, "line")
-        cells.notes.append(f"Quotes join up to {lines} into one row, as at {brief(longest)}.")
+def _longest_joined(columns: list[pa.ChunkedArray]) -> str:
+    """The cell of most lines, if any has several: a stray quote swallows the rows after it."""
+    joined = [
+        cell
+        for column in columns
+        for chunk in column.chunks
+        if b"\n" in bytes(chunk.buffers()[2] or b"")
+        for cell in chunk.filter(pc.match_substring(chunk, "\n")).to_pylist()
+    ]
+    return max(joined, key=lambda cell: cell.count("\n"), default="")
 
 
 def _put_back(cells: Cells, rows: dict[int, list[str]], pad: bool) -> None:
@@ -89,5 +92,5 @@ def _put_back(cells: Cells, rows: dict[int, list[str]], pad: bool) -> None:
     is_ragged[list(rows)] = True
     order = np.argsort(np.argsort(is_ragged, kind="stable"))
     for j, column in enumerate(cells.columns):
-        more = pa.array([(row[j] or None) if j < len(row) else None for row in rows.values()], pa.string())
+        more = pa.array([row[j] if j < len(row) else "" for row in rows.values()], pa.string())
         cells.columns[j] = pa.chunked_array([*column.chunks, more]).take(order)

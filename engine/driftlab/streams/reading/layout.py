@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,13 +12,15 @@ from driftlab.streams.reading import limits, numbers
 from driftlab.streams.reading.cells import NO_VALUE, ROW_NAMES, skipped
 from driftlab.streams.reading.dates import CLOCK, DATE
 from driftlab.streams.reading.options import Reading
+from driftlab.streams.wording import count
 
 HEAD = 300  # the lines that are looked at
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,6}[°%/µμ²³^].{0,4}|[kMGmcnh]?(W|Wh|V|A|Hz|Pa|m|g|s|J|N|l|L|bar)|[CFKh]"
     r"|(?i:yy(yy)?|dd|hh|mm)[-/.: ].*"
-    r"|(?i:pp[mb]|rpm|psi|deg ?\w*|degrees.*|sec|seconds|min|minutes|hours|met[er]+s|percent|units?|eur|usd|pcs)"
+    r"|(?i:pp[mb]|rpm|psi|deg ?\w*|degrees.*)"
+    r"|(?i:sec|seconds|min|minutes|hours|met[er]+s|percent|units?|eur|usd|pcs)"
 )
 
 Row = list[str]
@@ -71,7 +74,38 @@ def find_layout(lines: list[Row], reading: Reading, spaced: bool = False) -> Lay
         units += 1
     notes = skipped([rows[i] for i in rows if i < header], "above the table")
     notes += skipped([rows[i] for i in range(header + 1, units)], "of units below the header")
-    return Layout(head.names(header, spaced), units, notes)
+    commented = spaced or rows[header][0].startswith("# ")
+    given = _uncommented(rows[header]) if commented else rows[header]
+    if spaced and len(given) > head.width:
+        raise ValueError(
+            f"the header has {len(given)} words for {head.width} columns; put names that hold spaces "
+            f"in quotes, or set skip to {header + 1 + (reading.skip or 0)} and header to no"
+        )
+    names = _completed(given, head.columns, spaced)
+    if unnamed := sum(map(bool, head.columns[len(names) :])):
+        mismatch = f"the rows have {count(unnamed, 'cell')} more than the header"
+        if not reading.header and all(cell.lstrip("-").isdigit() for cell in head.body[-1][-2:]):
+            raise ValueError(
+                f"{mismatch}, as if decimal commas had split them; save the file with semicolons "
+                "between the cells, or set header to yes to read it as it is"
+            )
+        notes.append(f"{mismatch.capitalize()}; the names were given to the first columns.")
+    return Layout(names + [""] * (head.width - len(names)), units, notes)
+
+
+def _completed(names: Row, columns: list[Row], spaced: bool) -> Row:
+    """The header, with the name that programs leave out."""
+    first, short = columns[0], len(names) == len(columns) - 1 and columns[-1]
+    for j, (days, clocks) in enumerate(
+        pairwise(columns) if short and spaced and not "".join(first).isdigit() else ()
+    ):
+        if days and clocks and re.fullmatch(DATE, f"{days[0]} {clocks[0]}"):  # split at the space
+            return [*names[: j + 1], "time of day", *names[j + 1 :]]
+    # R's write.table has no name for its row names, and write.csv and pandas have an empty one.
+    keys = (
+        first and len(set(first)) == len(first) and not any(re.fullmatch(r"-?\d*[.,]\d+", c) for c in first)
+    )
+    return [ROW_NAMES, *(names if short else names[1:])] if keys and (short or not names[0]) else names
 
 
 class _Head:
@@ -109,8 +143,10 @@ class _Head:
 
     def is_units(self, row: Row) -> bool:
         words = [cell for cell in row if self._is_word(cell)]
-        if not words or not self.valued or any(cell in self.values for cell in row):
+        if not self.valued or any(cell in self.values for cell in row):
             return False
+        if not words:
+            return all(not cell.strip("-=") for cell in row)
         worded = sum(j < len(row) and self._is_word(row[j]) for j in self.valued)
         return worded >= 2 or 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words)
 
@@ -135,26 +171,6 @@ class _Head:
 
         wide = [i for i in above if self._is_wide(self.rows[i])]
         return max(wide or [i for i in above[-1:] if _filled(self.rows[i]) > 1], key=merit, default=None)
-
-    def names(self, line: int, spaced: bool) -> Row:
-        names = _uncommented(self.rows[line]) if spaced or self.rows[line][0][:2] == "# " else self.rows[line]
-        if spaced and len(names) > self.width:
-            raise ValueError(
-                f"the header has {len(names)} words for {self.width} columns; put names that hold spaces "
-                f"in quotes, or set skip to {line + 1} and header to no"
-            )
-        # R's write.table leaves out the name of its first column, and write.csv and pandas leave it empty.
-        first = self.columns[0]
-        keys = (
-            first
-            and len(set(first)) == len(first)
-            and not any(re.fullmatch(r"-?\d*[.,]\d+", c) for c in first)
-        )
-        if keys and len(names) == self.width - 1 and self.columns[-1]:
-            names = [ROW_NAMES, *names]
-        elif keys and not names[0]:
-            names = [ROW_NAMES, *names[1:]]
-        return names + [""] * (self.width - len(names))
 
     def _is_word(self, cell: str) -> bool:
         return cell not in self.values and cell.lower() not in self.absent

@@ -19,4 +19,4 @@ def check_shape(rows: int, columns: int) -> None:
         (rows * columns, MOST_CELLS, "cells"),
     ]:
         if count > most:
-            raise ValueError(f"the table has {count:,} {unit}; the limit is {most:,}")
+            raise ValueError(f"the table has more than the limit of {most:,} {unit}")

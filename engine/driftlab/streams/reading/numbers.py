@@ -1,7 +1,10 @@
 """Numbers as people write them: either decimal mark, thousands marks, currency and percent signs."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from driftlab.streams.reading.cells import cast
 
 _EXPONENT = r"([eE][-+]?\d+)?"
 WITH_POINT = rf"[-+]?((\d+|[1-9]\d{{0,2}}(,\d{{2,3}})*,\d{{3}})(\.\d*)?|\.\d+){_EXPONENT}"
@@ -45,17 +48,22 @@ def first_doubtful(cells: pa.Array) -> str | None:
     return doubtful[0].as_py() if len(doubtful) else None
 
 
-def to_numbers(cells: pa.Array, mark: str) -> pa.Array:
-    """Floats, null where a cell is no number. The mark settles the cells that can be read both ways.
+def to_numbers(cells: pa.Array, mark: str) -> np.ndarray:
+    """NaN where a cell is no number. The mark settles the cells that can be read both ways.
 
-    >>> to_numbers(pa.array(["1.234", "1.5", "−1 234,5", "12 %", "n/a"]), ",").to_pylist()
-    [1234.0, 1.5, -1234.5, 12.0, None]
+    >>> to_numbers(pa.array(["1.234", "1.5", "−1 234,5", "12 %", "n/a"]), ",").tolist()
+    [1234.0, 1.5, -1234.5, 12.0, nan]
     """
+    if mark == "." and (values := cast(cells, pa.float64())) is not None:
+        return values
+    return np.asarray(_respelled(cells, mark).cast(pa.float64()))
+
+
+def _respelled(cells: pa.Array, mark: str) -> pa.Array:
     cells = bare(cells)
     point, comma = matches(cells, f"{WITH_POINT}|{_ENDLESS}"), matches(cells, WITH_COMMA)
-    plain = pc.if_else(
+    return pc.if_else(
         comma if mark == "," else pc.and_not(comma, point),
         pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", "."),
         pc.if_else(point, pc.replace_substring(cells, ",", ""), None),
     )
-    return plain.cast(pa.float64())

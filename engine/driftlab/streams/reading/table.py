@@ -11,7 +11,7 @@ from driftlab.streams.reading.dates import Ambiguous
 from driftlab.streams.reading.delimited import read_delimited
 from driftlab.streams.reading.options import Reading
 from driftlab.streams.reading.parquet import read_parquet
-from driftlab.streams.reading.source import is_workbook, utf8
+from driftlab.streams.reading.source import is_workbook, unix_lines, utf8
 from driftlab.streams.reading.tidying import keep_data_rows, named_columns
 from driftlab.streams.reading.workbook import read_workbook
 
@@ -31,13 +31,13 @@ def read(data: bytes, reading: Reading) -> pd.DataFrame:
             values[name], ambiguous[name] = column.text(), f"in column {brief(name)}, {doubt}"
             column.notes.append(f"kept as text, since {doubt}")
         cells.notes += [f"Column {brief(name)}: {note}." for note in column.notes]
-    numeric = [name for name, column in columns.items() if column.kind == "numbers"]
-    if numeric and all(name in ambiguous for name in numeric):
-        raise ValueError(ambiguous[numeric[0]])
+    doubtful = [doubt for name, doubt in ambiguous.items() if columns[name].kind == "numbers"]
+    if doubtful and not any(column.dtype.kind in "if" for column in values.values()):
+        raise ValueError(doubtful[0])
     if ROW_NAMES in values and len(values) > 1 and _counts_rows(values[ROW_NAMES]):
         del values[ROW_NAMES]
         cells.notes.append("Skipped the unnamed column that numbers the rows.")
-    table = pd.DataFrame(values, index=pd.Index(rows, name="row"))
+    table = pd.DataFrame(values, index=pd.Index(rows, name="row"), copy=False)
     table.attrs = {"notes": cells.notes, "ambiguous": ambiguous}
     return table
 
@@ -47,8 +47,10 @@ def _cells(data: bytes, reading: Reading) -> Cells:
         return read_workbook(data, reading)
     if data.startswith(b"PAR1") and not data[4:5].decode("latin-1").isprintable():
         return read_parquet(data)
-    text = utf8(data, reading.encoding)
-    return read_arff(text) if is_arff(text) else read_delimited(text, reading)
+    text, notes = utf8(data, reading.encoding)
+    cells = read_arff(unix_lines(text)) if is_arff(text) else read_delimited(text, reading)
+    cells.notes[:0] = notes
+    return cells
 
 
 def _counts_rows(values: np.ndarray) -> bool:

@@ -68,18 +68,23 @@ def _equal(column: pa.ChunkedArray, text: str) -> Mask:
 
 def _rows_of(cells: Cells, texts: list[str]) -> Mask:
     """The rows that consist of these texts."""
-    found = np.ones(len(cells.columns[0]), dtype=bool)
+    first = cells.columns[0]
+    if pa.types.is_string(first.type):  # a quick look at the first cell rules out nearly all
+        found = mask(pc.starts_with(first, texts[0]) if texts[0] else pc.less(first, "!"))
+    else:
+        found = _equal(first, texts[0])
     for column, text in zip(cells.columns, texts, strict=True):
-        found &= _equal(column, text)
-        if not found.any():
-            break
+        if found.any():
+            found[found] = _equal(column.filter(found), text)
     return found
 
 
 def _foot(cells: Cells, places: np.ndarray) -> np.ndarray:
     """Totals and remarks below the data: they start with a word that no row of data has there."""
     places = places[-5 * FOOT :]
-    columns = [column.take(places).to_pylist() for column in cells.columns]
+    if not len(places):
+        return places
+    columns = [column[int(places[0]) :].take(places - places[0]).to_pylist() for column in cells.columns]
     rows = [["" if cell is None else str(cell).strip() for cell in row] for row in zip(*columns, strict=True)]
     values, stop = values_among(rows), len(rows)
     while stop > max(1, len(rows) - FOOT):

@@ -20,6 +20,7 @@ from driftlab.streams.reading.numbers import TWO_WAYS
 from driftlab.streams.reading.options import Reading
 from driftlab.streams.wording import listed
 
+TABLE_ROWS = 20
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]+)(\d+)[^<>/]*>""")
 
 
@@ -32,10 +33,10 @@ def read_workbook(data: bytes, reading: Reading) -> Cells:
     with _opened(data) as book:
         _check_spans(data)
         names = _worksheets(book)
-        name = reading.sheet or next((name for name in names if _holds_table(book, name)), names[0])
+        name = reading.sheet or _first_table(book, names)
         if name not in names:
             raise ValueError(f"there is no sheet {brief(name)}; the sheets are {listed(names, 30)}")
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=not reading.skip)[reading.skip :]
+        rows = _rows(book, name, skip_empty_area=not reading.skip)[reading.skip :]
     layout = find_layout(_head(rows), reading)
     body = rows[layout.start :]
     columns = [_column([row[j] for row in body]) for j in range(len(layout.names))]
@@ -88,15 +89,20 @@ def _worksheets(book: CalamineWorkbook) -> list[str]:
     ]
 
 
-def _holds_table(book: CalamineWorkbook, name: str) -> bool:
+def _first_table(book: CalamineWorkbook, names: list[str]) -> str:
     """A sheet of notes has few rows with values side by side."""
-    if len(book.sheet_names) == 1:
-        return True
-    rows = _head(book.get_sheet_by_name(name).to_python(nrows=HEAD))
-    values = values_among(rows)
-    filled = [row for row in rows if any(row)]
-    tabular = sum(sum(map(bool, row)) > 1 and not values.isdisjoint(row) for row in filled)
-    return tabular >= max(3, len(filled) * 0.6)
+    counts = {}
+    for name in names if names[1:] else []:
+        rows = _head(_rows(book, name, nrows=HEAD))
+        values = values_among(rows)
+        counts[name] = sum(sum(map(bool, row)) > 1 and not values.isdisjoint(row) for row in rows)
+        if counts[name] >= TABLE_ROWS:
+            break
+    return max(counts, key=counts.__getitem__, default=names[0])
+
+
+def _rows(book: CalamineWorkbook, name: str, **options: Any) -> list[list[Any]]:
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python(**options)
 
 
 def _head(rows: list[list[Any]]) -> list[list[str]]:
@@ -106,7 +112,7 @@ def _head(rows: list[list[Any]]) -> list[list[str]]:
 def _column(cells: list[Any]) -> pa.ChunkedArray:
     if all(type(cell) in (float, int) or cell == "" for cell in cells):
         return pa.chunked_array([[None if cell == "" else cell for cell in cells]], pa.float64())
-    return pa.chunked_array([[_text(cell) or None for cell in cells]], pa.string())
+    return pa.chunked_array([[_text(cell) for cell in cells]], pa.string())
 
 
 def _text(cell: Any) -> str:

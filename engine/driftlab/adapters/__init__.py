@@ -1,0 +1,1 @@
+"""Our trackers and learners as estimators of River and of scikit-learn."""

@@ -225,6 +225,13 @@ def test_a_time_that_spaces_split_does_not_shift_the_names():
     assert list(table) == ["when", "time of day", "x", "y"]
 
 
+def test_accountants_negatives_and_units_in_cells():
+    table = read("x,y\n" + "".join(f"({i}.5),{i} kW\n" for i in range(20)) + "7-,offline\n")
+    assert table["x"].tolist()[-2:] == [-19.5, -7]
+    assert table["y"].tolist()[-2:] == [19, nan]
+    assert "unit 'kW'" in notes(table)
+
+
 def test_an_impossible_date_is_reported():
     table = read("t,x\n30/01/2023,1\n31/02/2023,2\n01/03/2023,3\n")
     assert table["t"].isna().tolist() == [False, True, False]
@@ -287,7 +294,7 @@ ARFF = """% a remark
         "{0 3, 2 'yes, sir'}\n{1 6}\n% a remark\n{}\n",
         "3, 0, 'yes, sir'\n\n0,6,no,{2}\n0,0,no",
         '3,0,"yes, sir",\r\n0,6,no,\r\n0,0,no,\r\n',
-        "3\t0\t'yes, sir'\n0\t6\tno\n0\t0\tno\n",
+        "  \n3\t0\t'yes, sir'\n0\t6\tno\n0\t0\tno\n",
     ],
 )
 def test_arff(rows):

@@ -59,7 +59,7 @@ def is_key(column: pd.Series) -> bool:
         return not holds_dates(column) and column.nunique() > max(column.count() / 2, 10)
     if _KEY.fullmatch(str(column.name)) and column.dropna().is_unique:
         return True
-    return len(column) >= 10 and bool((np.diff(column.to_numpy(float, na_value=np.nan)) == 1).all())
+    return len(column) >= 10 and bool((np.diff(as_numbers(column)) == 1).all())
 
 
 def as_numbers(column: pd.Series) -> Floats:

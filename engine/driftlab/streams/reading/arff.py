@@ -38,8 +38,8 @@ def read_arff(text: bytes) -> Cells:
         if kind.startswith("{")
     }
     body = text[start.end() :]
-    if b"%" in body:
-        body = re.sub(rb"(?m)^[ \t]*%.*\n?", b"", body)
+    if any(sign in body for sign in (b"%", b" ", b"\t")):
+        body = re.sub(rb"(?m)^(?:[ \t]*%.*|[ \t]+)$", b"", body)
     body, weighted = re.subn(rb"(?m),[ \t]*\{[\d.eE+-]+\}[ \t]*$", b"", body) if b"{" in body else (body, 0)
     if re.match(rb"\s*\{", body):
         cells = _sparse(body, names, [(nominal.get(j) or ["0"])[0] for j in range(len(names))])

@@ -31,6 +31,13 @@ class Column:
         if pa.types.is_string(cells.type):
             self.sample = sample(cells, NO_VALUE | self.codes)
             self.kind = self._kind()
+            if self.kind == "text" and (unit := numbers.shared_unit(self.sample)):
+                ending = rf"(\d) ?\Q{unit}\E\s*$"
+                self.cells, self.sample = (
+                    pc.replace_substring_regex(c, ending, r"\1") for c in (cells, self.sample)
+                )
+                self.kind = "numbers"
+                self.notes.append(f"read the numbers without their unit {brief(unit)}")
             if self.kind == "numbers":
                 self.marks = numbers.marks_shown(self.sample)
 

@@ -17,7 +17,7 @@ from driftlab.streams.wording import count
 HEAD = 300  # the lines that are looked at
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|.{0,6}[°%/µμ²³^].{0,4}|[kMGmcnh]?(W|Wh|V|A|Hz|Pa|m|g|s|J|N|l|L|bar)|[CFKh]"
+    r"[(\[].*[)\]]|.{0,6}[°%/µμ²³^].{0,4}|[kKMGmcnh]?(W|Wh|V|A|Hz|Pa|m|g|s|J|N|l|L|bar)|[CFKh]"
     r"|(?i:yy(yy)?|dd|hh|mm)[-/.: ].*"
     r"|(?i:pp[mb]|rpm|psi|deg ?\w*|degrees.*)"
     r"|(?i:sec|seconds|min|minutes|hours|met[er]+s|percent|units?|eur|usd|pcs)"

@@ -12,7 +12,9 @@ WITH_COMMA = rf"[-+]?((\d+|[1-9]\d{{0,2}}(\.\d{{3}})+)(,\d+)?){_EXPONENT}"
 TWO_WAYS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 SIGNS = "[$€£¥₹%]"
 _SPACED = r"[-+]?\d{1,3}([ '’]\d{3})+([.,]\d+)?"
+_ACCOUNTED = r"^\(([\d., ]+)\)$|^([\d., ]+)-$"  # (12) and 12- are negative
 _ENDLESS = "(?i:[-+]?inf(inity)?)"
+_WITH_UNIT = r"^[-+−]?[\d., ]*\d ?(?P<unit>[^\d\s.,:\\][^\d\s\\]{0,7})$"
 NUMBER = f"{WITH_POINT}|{WITH_COMMA}|{_ENDLESS}"
 
 
@@ -22,15 +24,24 @@ def matches(cells: pa.Array, pattern: str) -> pa.Array:
 
 def bare(cells: pa.Array) -> pa.Array:
     """The cells without whatever leaves a number's value as it is."""
-    if pc.any(pc.match_substring_regex(cells, r"[^-+.,\d]")).as_py():
+    if pc.any(pc.match_substring_regex(cells, r"[^-+.,\d]|\d-$")).as_py():
         cells = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKC"), "[−–]", "-")
         cells = pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, SIGNS, "", max_replacements=1))
+        cells = pc.replace_substring_regex(cells, _ACCOUNTED, r"-\1\2")
         cells = pc.if_else(matches(cells, _SPACED), pc.replace_substring_regex(cells, "[ '’]", ""), cells)
     return cells
 
 
 def is_number(cells: pa.Array) -> pa.Array:
     return matches(bare(cells), NUMBER)
+
+
+def shared_unit(cells: pa.Array) -> str | None:
+    """The unit that follows nearly every number, as in 12 kW. A few recurring cells are labels instead."""
+    units = pc.struct_field(pc.extract_regex(cells, _WITH_UNIT), "unit").drop_null()
+    if len(units) > 0.9 * len(cells) and len(units.unique()) == 1 and len(cells.unique()) > 10:
+        return units[0].as_py()
+    return None
 
 
 def marks_shown(cells: pa.Array) -> set[str]:

@@ -1,16 +1,13 @@
 """The weighted mean of several models' probabilities that would have done best of late."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from driftlab.arrays import Floats, Ints
 from driftlab.compiled import compiled
-from driftlab.learners.memory.scale import Columns
+from driftlab.learners.memory.columns import Columns, Opinions
 
-Opinions = NDArray[np.float32]  # [model, class, row]
-
-MEMORY = 2000  # rows
-RIDGE = 2.0  # keeps the weights even until there is evidence
+MEMORY = 10_000  # rows
+RIDGE = 20.0  # keeps the weights even until there is evidence
 
 
 class Blend:
@@ -23,9 +20,9 @@ class Blend:
     def predict(self, opinions: Opinions, out: Columns) -> None:
         mix(self.weights, opinions, out)
 
-    def learn(self, opinions: Opinions, y: Ints) -> int:
+    def learn(self, opinions: Opinions, y: Ints) -> None:
         """The opinions must have been formed before y was known."""
-        _learn(self.weights, self.products, opinions, y, (1 - 1 / MEMORY) ** len(y), RIDGE)
+        _learn(self.weights, self.products, opinions, y, (1 - 1 / MEMORY) ** len(y))
 
 
 @compiled
@@ -39,7 +36,7 @@ def mix(weights: Floats, opinions: Opinions, out: Columns) -> None:
 
 
 @compiled(fastmath=True)
-def _learn(weights: Floats, products: Floats, opinions: Opinions, y: Ints, keep: float, ridge) -> None:
+def _learn(weights: Floats, products: Floats, opinions: Opinions, y: Ints, keep: float) -> None:
     models = len(weights)
     for a in range(models):
         for b in range(a + 1):
@@ -53,10 +50,10 @@ def _learn(weights: Floats, products: Floats, opinions: Opinions, y: Ints, keep:
     for _ in range(3):  # move the best amount of weight within each pair in turn
         for a in range(models):
             for b in range(a):
-                slope = ridge * (weights[a] - weights[b])
+                slope = RIDGE * (weights[a] - weights[b])
                 for m in range(models):
                     slope += (products[a, m] - products[b, m]) * weights[m]
-                curvature = products[a, a] + products[b, b] - 2 * products[a, b] + 2 * ridge
+                curvature = products[a, a] + products[b, b] - 2 * products[a, b] + 2 * RIDGE
                 moved = min(max(-slope / curvature, -weights[a]), weights[b])
                 weights[a] += moved
                 weights[b] -= moved

@@ -4,8 +4,7 @@ import numpy as np
 
 from driftlab.arrays import Floats, Ints
 from driftlab.compiled import compiled
-from driftlab.learners.memory.scale import Columns
-from driftlab.learners.memory.softmax import softmax
+from driftlab.learners.memory.columns import Columns, softmax, widened
 
 LEAST_VARIANCE = 0.1  # in standard units
 
@@ -18,24 +17,23 @@ class Centroids:
         self.memory = memory
 
     def widen(self, classes: int) -> None:
-        more = (0, classes - len(self.counts))
-        self.counts, self.means = np.pad(self.counts, more), np.pad(self.means, (more, (0, 0)))
+        self.counts, self.means = widened(self.counts, 0, classes), widened(self.means, 0, classes)
 
     def predict(self, Z: Columns, out: Columns) -> None:
-        _predict(self.counts, self.means, self.variances, Z, out, LEAST_VARIANCE)
+        _predict(self.counts, self.means, self.variances, Z, out)
 
     def learn(self, Z: Columns, y: Ints) -> None:
         _learn(self.counts, self.means, self.variances, Z, y, 1 - 1 / self.memory)
 
 
 @compiled
-def _predict(counts: Floats, means: Floats, variances: Floats, Z: Columns, out: Columns, least) -> None:
+def _predict(counts: Floats, means: Floats, variances: Floats, Z: Columns, out: Columns) -> None:
     for c in range(len(out)):
         prior = np.log(counts[c] + 0.1)
         for i in range(out.shape[1]):
             out[c, i] = prior
         for k in range(len(Z)):
-            mean, weight = np.float32(means[c, k]), np.float32(0.5 / (variances[k] + least))
+            mean, weight = np.float32(means[c, k]), np.float32(0.5 / (variances[k] + LEAST_VARIANCE))
             for i in range(out.shape[1]):
                 out[c, i] -= weight * (Z[k, i] - mean) * (Z[k, i] - mean)
     softmax(out)

@@ -6,13 +6,13 @@ from numpy.typing import NDArray
 
 from driftlab.arrays import Floats, Ints
 from driftlab.compiled import compiled
-from driftlab.learners.memory.scale import Columns
+from driftlab.learners.memory.columns import Columns, widened
 
 TREES = 12
 DEPTH = 6
 TRIES = 8  # random cuts compared at each node
 FEWEST = 4  # rows that a node needs to be split
-LEAF_MEMORY = 20.0  # rows
+LEAF_MEMORY = 100.0  # rows
 
 Nodes = NDArray[np.uint32]
 
@@ -20,7 +20,7 @@ Nodes = NDArray[np.uint32]
 class Forest:
     """Node 1 is a tree's root, and node a has the children 2a and 2a + 1.
 
-    A node that is not split has an infinite cut, so that every row takes DEPTH steps, with no branch in the code.
+    A node that is not split has an infinite cut, so that every row takes DEPTH steps.
     """
 
     def __init__(self) -> None:
@@ -30,19 +30,19 @@ class Forest:
         self.grown = 0
 
     def widen(self, classes: int) -> None:
-        self.shares = np.pad(self.shares, ((0, 0), (0, 0), (0, classes - self.shares.shape[2])))
+        self.shares = widened(self.shares, 2, classes)
 
     def leaves(self, X: Floats) -> Nodes:
         """[tree, row]"""
-        leaves = np.ones((min(self.grown, TREES), len(X)), dtype=np.uint32)
-        _descend(self.columns, self.cuts, X, leaves, DEPTH)
+        leaves = np.ones((min(self.grown, TREES) or 1, len(X)), dtype=np.uint32)
+        _descend(self.columns, self.cuts, X, leaves)
         return leaves
 
     def predict(self, leaves: Nodes, out: Columns) -> None:
         _vote(self.shares, leaves, out)
 
     def learn(self, leaves: Nodes, y: Ints) -> None:
-        _follow(self.counts, self.shares, leaves, y, LEAF_MEMORY)
+        _follow(self.counts, self.shares, leaves, y)
 
     def grow(self, X: Floats, y: Ints, rng: Generator) -> None:
         """Replace the oldest tree."""
@@ -65,9 +65,9 @@ class Forest:
 
 
 @compiled
-def _descend(columns: Nodes, cuts: Floats, X: Floats, nodes: Nodes, depth) -> None:
+def _descend(columns: Nodes, cuts: Floats, X: Floats, nodes: Nodes) -> None:
     for t in range(len(nodes)):
-        for _ in range(depth):
+        for _ in range(DEPTH):
             for i in range(len(X)):
                 node = nodes[t, i]
                 nodes[t, i] = 2 * node + (X[i, columns[t, node]] > cuts[t, node])
@@ -84,11 +84,11 @@ def _vote(shares: Floats, leaves: Nodes, out: Columns) -> None:
 
 
 @compiled
-def _follow(counts: Floats, shares: Floats, leaves: Nodes, y: Ints, memory) -> None:
+def _follow(counts: Floats, shares: Floats, leaves: Nodes, y: Ints) -> None:
     for i in range(len(y)):
         for t in range(len(leaves)):
             leaf = leaves[t, i]
-            counts[t, leaf] = min(counts[t, leaf] + 1, memory)
+            counts[t, leaf] = min(counts[t, leaf] + 1, LEAF_MEMORY)
             step = 1 / counts[t, leaf]
             for c in range(shares.shape[2]):
                 shares[t, leaf, c] += step * ((c == y[i]) - shares[t, leaf, c])

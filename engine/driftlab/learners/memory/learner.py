@@ -1,77 +1,113 @@
-"""The learner."""
+"""The scouts and the library as one learner, and the timetable of their lessons."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from driftlab.arrays import Floats, Ints
 from driftlab.learners.base import Learner
 from driftlab.learners.memory.blend import Blend, mix
+from driftlab.learners.memory.columns import Columns, Opinions, blank
 from driftlab.learners.memory.library import Library
-from driftlab.learners.memory.scouts import Scouts
+from driftlab.learners.memory.scouts import Report, Scouts
 
-PIECE, MISTAKES, LONGEST, SHORTEST = 100, 12, 400, 50
+BLOCK = 1024  # rows predicted at a time
+PIECE = 100  # rows learned at a time
+SOONEST, LATEST, MISTAKES = 50, 200, 10  # a lesson follows MISTAKES mistakes, within these numbers of rows
+
+
+class Consultation(NamedTuple):
+    """What every part says of some rows."""
+
+    rows: bytes
+    report: Report
+    parts: list[Opinions]  # of each concept's two models
+    candidates: Opinions  # of the scouts, then of each concept
+    finalists: Opinions  # of the candidates weighted by the belief, and of the scouts alone
+    answer: Columns
 
 
 @dataclass(eq=False, kw_only=True)
 class ConceptMemory(Learner):
+    """Stores each concept that lasts, and knows it again within a few labels of its return.
+
+    >>> X = np.random.default_rng(0).normal(size=(1000, 2))
+    >>> learner = ConceptMemory()
+    >>> learner.update(X, X[:, 0] > 0)
+    >>> learner.update(X, X[:, 0] < 0)
+    >>> learner.stored, learner.active
+    (2, 1)
+    >>> learner.update(X[:10], X[:10, 0] > 0)
+    >>> learner.active, learner.predict([[1.0, 0.0]]).tolist()
+    (0, [True])
+    """
+
     title = "Concept memory"
 
-    def __post_init__(self):
+    def __post_init__(self) -> None:
         super().__post_init__()
-        self.active, self.stored, self._C, self._last, self._was = -1, 0, 0, None, -1
-        self.library, self.blend, self._fresh, self._mistakes = Library(), Blend(2), 0, 0
+        self.active, self.stored = -1, 0
+        self._library, self._blend = Library(), Blend(2)
+        self._class_count = 0  # that the parts have room for
+        self._recognised = -1  # the last `active` that was a concept
+        self._unstudied = self._mistakes = 0  # since the last lesson
+        self._consulted: Consultation | None = None
 
-    def _consult(self, X):
-        key = X.tobytes()
-        if self._last is None or self._last[0] != key:
-            cs = self.library.concepts
-            P = np.empty((len(cs) + 1, self._C, len(X)), np.float32)
-            report = self.scouts.predict(X, P[0])
-            inner = [c.predict(X, out) for c, out in zip(cs, P[1:])]
-            O = np.empty((3, self._C, len(X)), np.float32)
-            mix(self.library.belief, P, O[0])
-            O[1] = P[0]
-            self.blend.predict(O, O[2])
-            self._last = key, report, inner, P, O
-        return self._last[1:]
+    def _probabilities(self, X: Floats) -> Floats:
+        answers = np.empty((len(X), self._class_count))
+        for block in _spans(len(X), BLOCK):
+            answers[block] = self._consult(X[block]).answer.T
+        return answers / answers.sum(axis=1, keepdims=True)
 
-    def _probabilities(self, X):
-        p = self._consult(X)[3][2].T.astype(float)
-        return p / p.sum(axis=1, keepdims=True)
-
-    def _learn(self, X, y):
-        first = not self._C
+    def _learn(self, X: Floats, y: Ints) -> None:
+        first = not self._class_count
         if first:
-            self.scouts = Scouts(X, np.random.default_rng(self.seed))
-        if len(self.classes) > self._C:
-            self._C, self._last = len(self.classes), None
-            for m in (self.scouts, *self.library.concepts):
-                m.widen(self._C)
-        if not first:
-            report, _, _, O = self._consult(X)
-            self.scouts.blend.learn(report.opinions, y)
-            self.blend.learn(O, y)
-        for a in range(0, len(y), PIECE):
-            x, t = X[a : a + PIECE], y[a : a + PIECE]
-            report, inner, P, O = self._consult(x)
-            self._last = None
-            self.scouts.learn(x, t, report)
-            now = self.scouts.rows.seen
-            if now > len(t):
-                self.library.learn(x, t, P, inner, now)
-            else:
-                self.library.run = now
-            self._fresh += len(t)
-            self._mistakes += np.count_nonzero(O[2].argmax(0) != t)
-            if self._fresh >= min(now / 3, LONGEST if self._mistakes < MISTAKES else SHORTEST):
-                self.scouts.study(self._fresh)
-                self.library.study(self.scouts, self._C)
-                self._fresh = self._mistakes = 0
-        l = self.library.leader
-        self.stored, self.active = (
-            len(self.library.concepts),
-            self.library.concepts[l - 1].number if l else -1,
-        )
-        if self.active >= 0:
-            self.alarms += self._was not in (-1, self.active)
-            self._was = self.active
+            self._scouts = Scouts(X[:PIECE], np.random.default_rng(self.seed))
+        if self._class_count < len(self.classes):
+            self._class_count, self._consulted = len(self.classes), None
+            self._scouts.widen(self._class_count)
+            for concept in self._library.concepts:
+                concept.widen(self._class_count)
+        if not first:  # the whole chunk is judged unseen, so the blends suit however far ahead they must look
+            for block in _spans(len(y), BLOCK):
+                said = self._consult(X[block])
+                self._scouts.blend.learn(said.report.opinions, y[block])
+                self._blend.learn(said.finalists, y[block])
+        for piece in _spans(len(y), PIECE):
+            self._learn_piece(X[piece], y[piece])
+
+    def _learn_piece(self, X: Floats, y: Ints) -> None:
+        said, self._consulted = self._consult(X), None
+        self._scouts.learn(X, y, said.report)
+        self._library.learn(X, y, said.candidates, said.parts)
+        self._unstudied += len(y)
+        self._mistakes += int(np.count_nonzero(said.answer.argmax(axis=0) != y))
+        wait = SOONEST if self._mistakes >= MISTAKES else LATEST
+        if self._unstudied >= min(wait, self._scouts.rows.seen / 3):  # a young stream cannot wait
+            self._unstudied = self._mistakes = 0
+            self._scouts.study()
+            self._library.study(self._scouts, self._class_count)
+        leader = self._library.leader
+        self.active, self.stored = leader.number if leader else -1, len(self._library.concepts)
+        if leader:
+            self.alarms += self._recognised not in (-1, leader.number)
+            self._recognised = leader.number
+
+    def _consult(self, X: Floats) -> Consultation:
+        """The last answer is kept, since the rows just predicted are usually the next to be learned."""
+        rows = X.tobytes()
+        if self._consulted is None or self._consulted.rows != rows:
+            concepts, shape = self._library.concepts, (self._class_count, len(X))
+            candidates, finalists, answer = blank(1 + len(concepts), *shape), blank(2, *shape), blank(*shape)
+            report = self._scouts.predict(X, candidates[0])
+            parts = [concept.predict(X, candidates[k]) for k, concept in enumerate(concepts, 1)]
+            mix(self._library.belief.weights, candidates, finalists[0])
+            finalists[1] = candidates[0]
+            self._blend.predict(finalists, answer)
+            self._consulted = Consultation(rows, report, parts, candidates, finalists, answer)
+        return self._consulted
+
+
+def _spans(length: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, length, size)]

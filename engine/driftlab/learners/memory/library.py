@@ -1,132 +1,79 @@
-"""The stored concepts, and the belief in each."""
+"""The stored concepts: which one holds now, when to store another and when two are the same."""
 
 import numpy as np
 
 from driftlab.arrays import Floats, Ints
-from driftlab.compiled import compiled
+from driftlab.learners.memory.belief import Belief, advantage
+from driftlab.learners.memory.columns import Opinions, blank
 from driftlab.learners.memory.concept import Concept
+from driftlab.learners.memory.scouts import Scouts
 
-HAZARD, DOUBT, TRIAL, ALIKE, MOST, EVERY, LIMIT, CAP, GAIN, NULL = (
-    1e-4,
-    0.02,
-    200,
-    0.05,
-    8,
-    1000,
-    2.0,
-    12.0,
-    20.0,
-    0,
-)
+MOST_CONCEPTS = 8
+TRIAL_ROWS, TRIAL_NATS = 200, 20.0  # for how long, and by how much, the scouts must lead to found a concept
+TRIAL_MINORITY = 25  # rows outside the commonest class: a run of one label shows no boundary
+COMPARED_ROWS, ALIKE = 512, 0.05  # concepts within ALIKE nats a row of one another are one
+COMPARE_EVERY = 1000  # rows
 
 
 class Library:
-    def __init__(self):
-        self.concepts, self.belief, self.made, self.run, self.leader, self.due, self.gain = (
-            [],
-            np.ones(1),
-            0,
-            0,
-            0,
-            0,
-            np.zeros(1),
-        )
+    """Model 0 of the belief is the scouts, and model k + 1 is concepts[k]."""
 
-    def learn(self, X, y, opinions, inner, now):
-        near = np.zeros((len(inner), len(y)), np.float32)
-        for k, (_, n) in enumerate(inner):
-            if n is not None:
-                near[k] = n
-        d = X.shape[1]
-        self.leader, since = _believe(
-            self.belief,
-            opinions,
-            near,
-            y,
-            self.leader,
-            HAZARD,
-            DOUBT,
-            (d + LIMIT * (2 * d) ** 0.5) / 2,
-            CAP,
-            self.gain,
-        )
-        self.run = self.run + len(y) if since < 0 else len(y) - since
-        since = max(since, 0)
-        if self.leader:
-            c = self.concepts[self.leader - 1]
-            c.rows.add(X[since:], y[since:])
-            c.used = now
-            c.blend.learn(np.ascontiguousarray(inner[self.leader - 1][0][:, :, since:]), y[since:])
+    def __init__(self) -> None:
+        self.concepts: list[Concept] = []
+        self.belief = Belief()
+        self._founded = 0
+        self._seen = self._compared = 0
+        self._last_led: dict[Concept, int] = {}
 
-    def study(self, scouts, classes):
-        now = scouts.rows.seen
-        if self.leader:
-            c = self.concepts[self.leader - 1]
-            c.study()
-            if now >= self.due:
-                self.due = now + EVERY
-                for o in self.concepts:
-                    if o is c:
-                        continue
-                    a, b = sorted((o, c), key=lambda c: c.rows.seen)
-                    X, y = a.rows.sample(scouts.rng, 512)
-                    P = np.empty((2, classes, 512), np.float32)
-                    a.predict(X, P[0])
-                    b.predict(X, P[1])
-                    ll = np.log((1 - DOUBT) * P[:, y, np.arange(512)] + DOUBT / classes).mean(1)
-                    if ll[0] - ll[1] < ALIKE:
-                        self.drop(a, self.concepts.index(b) + 1)
-                        break
-        elif self.run >= TRIAL and (self.gain[0] > GAIN or not self.concepts):
-            if len(self.concepts) == MOST:
-                self.drop(min(self.concepts, key=lambda c: c.used), 0)
-            c = Concept(self.made, scouts, *scouts.rows.last(self.run), classes)
-            c.used = now
-            self.made += 1
-            self.concepts.append(c)
-            self.belief[0] /= 2
-            self.belief = np.append(self.belief, self.belief[0])
-            self.run = 0
-            self.gain[0] = 0
+    @property
+    def leader(self) -> Concept | None:
+        return self.concepts[self.belief.leader - 1] if self.belief.leader else None
 
-    def drop(self, c, to):
-        k = self.concepts.index(c)
-        self.belief[to] += self.belief[k + 1]
-        self.belief = np.delete(self.belief, k + 1)
-        del self.concepts[k]
-        self.leader = int(self.belief.argmax())
+    def learn(self, X: Floats, y: Ints, candidates: Opinions, parts: list[Opinions]) -> None:
+        """Update the belief, and give the leading concept the rows since it took the lead."""
+        self._seen += len(y)
+        self.belief.learn(candidates, y)
+        if leader := self.leader:
+            own = slice(-self.belief.run, None)
+            leader.learn(X[own], y[own], parts[self.belief.leader - 1][:, :, own].copy())
+            self._last_led[leader] = self._seen
 
+    def study(self, scouts: Scouts, classes: int) -> None:
+        if leader := self.leader:
+            leader.study()
+            if self._seen >= self._compared + COMPARE_EVERY and len(self.concepts) > 1:
+                self._compared = self._seen
+                others = [concept for concept in self.concepts if concept is not leader]
+                self._merge_if_alike(leader, others[scouts.rng.integers(len(others))])
+        elif self._is_new_concept(scouts):
+            self._store(Concept(self._founded, scouts, self.belief.run, classes))
 
-@compiled
-def _believe(w, P, near, y, leader, h, doubt, limit, cap, gain):
-    K, C, n = P.shape
-    since = -1
-    for i in range(n):
-        top = -np.inf
-        bestp = 0.0
-        for k in range(K - 1):
-            top = max(top, near[k, i])
-            bestp += w[k + 1] * P[k + 1, y[i], i]
-        rest = 1e-300
-        for k in range(1, K):
-            rest += w[k]
-        t, b = 0.0, 0
-        for k in range(K):
-            w[k] = ((1 - h) * w[k] + h / K) * ((1 - doubt) * P[k, y[i], i] + doubt / C)
-            if k:
-                s = min(top, -limit) - near[k - 1, i]
-                if s > 0:
-                    w[k] *= np.exp(-min(s, cap))
-            t += w[k]
-            if w[k] > w[b]:
-                b = k
-        for k in range(K):
-            w[k] /= t
-        if b != leader:
-            leader, since = b, i
-            gain[0] = 0
-        if b == 0:
-            gain[0] += np.log(
-                ((1 - doubt) * P[0, y[i], i] + doubt / C) / ((1 - doubt) * bestp / rest + doubt / C)
-            )
-    return leader, since
+    def _is_new_concept(self, scouts: Scouts) -> bool:
+        if self.belief.run < TRIAL_ROWS or (self.concepts and self.belief.margin < TRIAL_NATS):
+            return False
+        counts = np.bincount(scouts.rows.last(self.belief.run)[1])
+        return counts.sum() - counts.max() >= TRIAL_MINORITY
+
+    def _store(self, concept: Concept) -> None:
+        if len(self.concepts) == MOST_CONCEPTS:
+            self._remove(min(self.concepts, key=self._last_led.__getitem__), heir=0)
+        self.concepts.append(concept)
+        self.belief.add()
+        self._last_led[concept] = self._seen
+        self._founded += 1
+
+    def _merge_if_alike(self, *pair: Concept) -> None:
+        """The one with fewer rows goes, unless it predicts them clearly better than the other does."""
+        lesser, greater = sorted(pair, key=lambda concept: concept.rows.seen)
+        X, y = lesser.rows.sample(lesser.rng, COMPARED_ROWS)
+        opinions = blank(2, lesser.classes, len(y))
+        lesser.predict(X, opinions[0])
+        greater.predict(X, opinions[1])
+        if advantage(opinions, y) < ALIKE:
+            self._last_led[greater] = self._seen
+            self._remove(lesser, heir=self.concepts.index(greater) + 1)
+
+    def _remove(self, concept: Concept, heir: int) -> None:
+        self.belief.remove(self.concepts.index(concept) + 1, heir)
+        self.concepts.remove(concept)
+        del self._last_led[concept]

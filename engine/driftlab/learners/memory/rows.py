@@ -4,12 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from driftlab.arrays import Floats, Ints
+from driftlab.learners.memory.columns import widened
 
 CAPACITY = 10_000
 
 
 class Rows:
-    """Between CAPACITY and twice as many rows once full, so that they are seldom moved."""
+    """Keeps the last CAPACITY rows, with room for as many again so that they are seldom moved."""
 
     def __init__(self, features: int) -> None:
         self.seen = 0
@@ -18,8 +19,8 @@ class Rows:
     def add(self, X: Floats, y: Ints) -> None:
         if self._end + len(y) > len(self._y):
             old_X, old_y = self.last(CAPACITY)
-            self._end, room = len(old_y), max(len(old_y), len(y))
-            self._X, self._y = np.pad(old_X, ((0, room), (0, 0))), np.pad(old_y, (0, room))
+            self._end, size = len(old_y), len(old_y) + max(len(old_y), len(y))
+            self._X, self._y = widened(old_X, 0, size), widened(old_y, 0, size)
         new = slice(self._end, self._end + len(y))
         self._X[new], self._y[new] = X, y
         self._end, self.seen = new.stop, self.seen + len(y)

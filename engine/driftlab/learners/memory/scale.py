@@ -1,12 +1,10 @@
 """Standard units for every column, which a wild value cannot spoil."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from driftlab.arrays import Floats
 from driftlab.compiled import compiled
-
-Columns = NDArray[np.float32]  # [feature, row]: loops along the rows use vector instructions
+from driftlab.learners.memory.columns import Columns, blank
 
 FURTHEST = 6.0  # in spreads from the centre; anything beyond counts as lying there
 MEMORY = 1000  # rows
@@ -16,15 +14,13 @@ class Scale:
     """Each column's running mean and standard deviation. A column that has never varied reads as 0."""
 
     def __init__(self, X: Floats) -> None:
-        tamed = X.clip(*np.quantile(X, [0.02, 0.98], axis=0, method="nearest"))
-        self.centre, self.spread, self.seen = (
-            tamed[0] + (tamed - tamed[0]).mean(axis=0),
-            (tamed - tamed[0]).std(axis=0),
-            0,
-        )
+        """A first guess from the rows without their extremes, which says how far is too far."""
+        low, high = np.quantile(X, [0.02, 0.98], axis=0, method="nearest")
+        tamed = X.clip(low, high) - low  # exactly 0 in a constant column
+        self.centre, self.spread, self.seen = low + tamed.mean(axis=0), tamed.std(axis=0), 0
 
     def standardised(self, X: Floats) -> Columns:
-        Z = np.empty(X.shape[::-1], dtype=np.float32)
+        Z = blank(X.shape[1], len(X))
         _standardise(X, self.centre, self.spread, Z)
         return Z
 

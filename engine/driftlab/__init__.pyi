@@ -10,6 +10,8 @@ from .figures.views import views as views
 from .learners.dropout import DropoutMLP as DropoutMLP
 from .learners.memory import ConceptMemory as ConceptMemory
 from .learners.mlp import MLP as MLP
+from .links import link as link
+from .links import open_link as open_link
 from .streams.choices import CurveColumns as CurveColumns
 from .streams.choices import LabelColumns as LabelColumns
 from .streams.reading import read_table as read_table

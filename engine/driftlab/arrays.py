@@ -29,7 +29,7 @@ def finite(name: str, values: Any) -> Floats:
     return array
 
 
-@compiled
+@compiled(nogil=False)
 def _first_bad(values: Floats) -> int:
     for i in range(len(values)):
         if not abs(values[i]) <= LARGEST:

@@ -17,7 +17,10 @@ _CACHE = Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("driftlab"))
 
 
 def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """`numba.njit`, cached and free of the GIL. Call other compiled functions from the same folder only."""
+    """`numba.njit`, cached and free of the GIL. Call other compiled functions from the same folder only.
+
+    Give a very short function `nogil=False`: to win the GIL back takes far longer than it runs.
+    """
     if function is None:
         return partial(compiled, **options)
     # Numba reads the cache's place as it decorates, so other libraries never see ours.
@@ -25,7 +28,7 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
         users = _CONFIG.CACHE_DIR
         _CONFIG.CACHE_DIR = str(cache_folder(function))
         try:
-            return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+            return numba.njit(**{"cache": True, "nogil": True, "error_model": "numpy"} | options)(function)
         finally:
             _CONFIG.CACHE_DIR = users
 

@@ -36,7 +36,7 @@ _LESSONS = [
         "Press play, and watch the true curve. In **real** drift the curve itself changes: at once, sample by "
         "sample, by bending, or back and forth, and the error rises when it does. In **virtual** drift only the "
         "dots move; the curve stays, and the error stays low.",
-        r"\text{real: } P_n(y \mid x) \text{ changes} \qquad \text{virtual: only } P_n(x) \text{ changes}",
+        r"\text{real: } P_n(y \mid x) \text{ changes} \\ \text{virtual: only } P_n(x) \text{ changes}",
         _run("kinds", "sudden", _forgetting(0.9995), position=0.51),
         {"stream": ("sudden", "gradual", "incremental", "recurring", "virtual")},
     ),

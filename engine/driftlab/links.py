@@ -6,11 +6,11 @@ import zlib
 from driftlab.experiment import LONGEST_JSON, Experiment
 
 
-def encode(experiment: Experiment) -> str:
+def link(experiment: Experiment) -> str:
     return base64.urlsafe_b64encode(zlib.compress(experiment.to_json().encode(), 9)).decode().rstrip("=")
 
 
-def decode(text: str) -> Experiment:
+def open_link(text: str) -> Experiment:
     inflater = zlib.decompressobj()
     try:
         stored = inflater.decompress(base64.urlsafe_b64decode(text[:LONGEST_JSON] + "=="), LONGEST_JSON + 1)

@@ -15,7 +15,7 @@ def _trackers(lam: float, W: int) -> list[Any]:
 
 JAWORSKI = {
     "growing": _paper("growing", 0.99985, 11_000),
-    "moving": _paper("moving", 0.999, 2100),
+    "moving": _paper("moving", 0.999, 2100).set("analysis.position", 0.5),
     "noisy": _paper("noisy", 0.99991, 22_300, "variance"),
 }
 # In half of the paper's streams the two concepts hardly differ. This seed's do.

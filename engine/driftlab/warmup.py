@@ -4,11 +4,14 @@ import subprocess
 import sys
 from collections import defaultdict
 from contextlib import suppress
+from importlib import import_module
 from threading import Lock
 
 from driftlab.catalogue import LEARNERS, TRACKERS
 from driftlab.compiled import cache_folder
+from driftlab.evaluation.batch import MANY
 from driftlab.evaluation.lab import Lab, evaluate
+from driftlab.evaluation.running import run
 from driftlab.experiment import Experiment
 
 MODELS = ("adaptive", "d25", "memory", "local_linear", "series", "last_value")
@@ -36,9 +39,11 @@ def warm() -> None:
     for name in MODELS:
         compile_apart(name)
         exercise(name)
-    import joblib  # noqa: F401
-    import pandas  # noqa: F401
-    import scipy.stats  # noqa: F401
+    import_module("scipy.stats")
+    study = {"name": "study", "seeds": MANY}
+    run(
+        Experiment.of({"name": "sudden", "length": 100}, ["forgetting", "window"], analysis=study)
+    )  # the workers
 
 
 if __name__ == "__main__":

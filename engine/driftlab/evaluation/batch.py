@@ -1,7 +1,6 @@
 """Scores many runs at once: on this machine's cores, or on a Dask cluster."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from driftlab.experiment import TRACKING, Experiment
 
 MOST_RUNS = 20_000
 MOST_ROWS = 2_000_000_000  # over all the runs
+SHORT, MANY = 1_000_000, 16  # the rows of a task, and the number of tasks, at which processes pay
 
 Group = tuple[Experiment, ...]  # one-model experiments that differ in their seed alone
 Scores = list[dict[str, float]]
@@ -53,7 +53,9 @@ def score(
     lab: Lab, groups: Sequence[Group], progress: Progress | None = None
 ) -> Iterator[tuple[int, Scores]]:
     """Each group's place and its runs' scores, as they finish."""
-    from joblib import Parallel, delayed
+    from joblib import delayed
+
+    from driftlab.evaluation import workers
 
     def watch(_: float = 0.0) -> None:  # also called from within runs, so that raising cancels them too
         if progress:
@@ -68,13 +70,17 @@ def score(
             yield place, known
     if not waiting:
         return
-    files = {place: lab.stream(groups[place][0]) for place in waiting if groups[place][0].on_file}
-    tasks = (delayed(_score)(i, groups[i], files.get(i), None if lab.scheduler else watch) for i in waiting)
-    backend: AbstractContextManager[None] = _cluster(lab.scheduler) if lab.scheduler else nullcontext()
-    with backend:
-        for place, scores in Parallel(lab.workers, prefer="threads", return_as="generator_unordered")(tasks):
+    first = groups[waiting[0]][0]
+    files = {place: lab.stream(groups[place][0]) for place in waiting if first.on_file}
+    peers = any(group[0].models[0].entry.origin == "peer" for group in groups)
+    short = not files and not peers and lab.stream(first).length * len(groups[0]) <= SHORT
+    with workers.parallel(lab, processes=short and len(waiting) >= MANY) as (parallel, shares_memory):
+        tasks = (
+            delayed(_score)(i, groups[i], files.get(i), watch if shares_memory else None) for i in waiting
+        )
+        for place, scores in parallel(tasks):
             done += 1
-            yield place, lab.scores(groups[place][0]).put(groups[place], scores)
+            yield place, lab.scores(first).put(groups[place], scores)
             watch()
 
 
@@ -93,15 +99,3 @@ def _split_error(runs: list[Any]) -> dict[str, float]:
     for target, name in enumerate(["amse", "variance_amse"]):
         split |= {f"{name}_bias2": float(bias[target]), f"{name}_scatter": float(scatter[target])}
     return split
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[None]:
-    from joblib import parallel_config
-
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ValueError("a scheduler needs Dask: pip install 'driftlab[dask]'") from None
-    with Client(address, timeout=10), parallel_config(backend="dask"):
-        yield

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PATIENCE = 0.02  # the seconds that a batch should take, so that a run can be cancelled promptly
+CLOSE_UP = 5
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def classify(
     export: Callable[[int, Ints, Floats], None] | None = None,
     row_by_row: bool = False,
 ) -> Classification:
-    """Run a learner over a stream, keeping `frames` evenly spaced chunks for an animation.
+    """Run a learner over a stream, keeping about `frames` chunks for an animation.
 
     `export` gets each batch's first row, its predictions as indices into `stream.labels`, and their
     probabilities in that order: -1 and NaN before the learner has seen a label. With `row_by_row`, each
@@ -87,7 +88,7 @@ def classify(
         )
     n = np.append(np.arange(size, stream.length, size), stream.length)
     step = 1 if row_by_row else size
-    shown = np.unique(np.linspace(len(n) - 1, 0, min(frames, len(n))).round().astype(np.int64))
+    shown = _shown(len(n), drift_chunks(stream), frames)
     film = Frames(stream, shown) if frames else None
     frame_rows = (shown * size).tolist()
     right, best, status = np.zeros(len(n)), np.zeros(len(n)), np.zeros((len(n), 3), dtype=np.int64)
@@ -135,6 +136,13 @@ def drift_chunks(stream: LabelStream) -> tuple[tuple[int, int], ...]:
     size = stream.chunk_size
     spans = sorted((drift.start // size, max(drift.start, drift.end - 1) // size) for drift in stream.drifts)
     return tuple(dict(spans).items())
+
+
+def _shown(chunks: int, drifts: tuple[tuple[int, int], ...], frames: int) -> Ints:
+    """Evenly spaced chunks and, unless drifts are many, each of the first few after a drift."""
+    even = np.linspace(chunks - 1, 0, min(frames, chunks)).round().astype(np.int64)
+    close = [start + step for start, _ in drifts for step in range(CLOSE_UP) if start + step < chunks]
+    return np.unique(np.append(even, close if len(close) <= frames / 2 else []).astype(np.int64))
 
 
 def _batches(length: int, step: int, breaks: list[int]) -> Iterator[tuple[int, int]]:

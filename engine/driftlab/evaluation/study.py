@@ -69,7 +69,8 @@ class Studied:
         if streams < needed:
             return f"{lead} That is too few streams for any result to be significant: it takes at least {needed}."
         beaten = (self.matrix[best] == "+").sum()
-        return f"{lead} At {100 * self.level:g}% it is significantly better than {beaten} of the other {models - 1}."
+        whom = "every other model" if beaten == models - 1 else f"{beaten or 'none'} of the others"
+        return f"{lead} At {100 * self.level:g}% it is significantly better than {whom}."
 
     def single(self, scenario: str, seed: int) -> Experiment:
         """One of the streams, as a plain run."""

@@ -26,9 +26,9 @@ class Chart:
             "font": {"color": INK, "size": 13},
             "paper_bgcolor": PAPER,
             "plot_bgcolor": PAPER,
-            "margin": {"l": 58, "r": 12, "t": 24, "b": 40},
+            "margin": {"l": 58, "r": 12, "t": 32, "b": 40},
             "showlegend": False,
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"},
             "hovermode": "closest",
             "modebar": {"bgcolor": PAPER, "color": "#808694", "activecolor": INK},
             "shapes": [],
@@ -82,9 +82,11 @@ class Panel:
     def line(self, x: ArrayLike, y: ArrayLike, name: str, line: dict[str, Any], **more: Any) -> None:
         """A curve; an animated one if y has a row for each frame."""
         y = np.asarray(y)
-        values: dict[str, Any] = {"frames": {"y": y}} if y.ndim == 2 else {"y": y}
+        frames, values = ({"y": y}, {}) if y.ndim == 2 else ({}, {"y": y})
         line = line | {"simplify": y.ndim == 1}  # a transition needs every point
-        self.add(x=x, name=safe(name), line=line, **{"mode": "lines", "showlegend": True} | values | more)
+        self.add(
+            frames, x=x, name=safe(name), line=line, **{"mode": "lines", "showlegend": True} | values | more
+        )
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, name: str = "") -> None:
         """Shade between two curves, animated or not. Where they have a gap, so has the band."""
@@ -119,7 +121,7 @@ class Panel:
 
 
 def axis(title: str = "", /, **more: Any) -> dict[str, Any]:
-    look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "exponentformat": "SI"}
+    look = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "ticks": "", "exponentformat": "SI"}
     return {"title": {"text": safe(title), "standoff": 4, "font": {"size": 13}}} | look | more
 
 
@@ -131,3 +133,11 @@ def safe(text: object) -> str:
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:
     pad = share * (high - low) or 1.0
     return [float(low - pad), float(high + pad)]
+
+
+def suited(values: Any) -> dict[str, Any]:
+    """A logarithmic scale for an axis whose values span a wide ratio."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    if low > 0 and high > 4 * low:
+        return {"type": "log", "tickformat": ",~g", "dtick": "D2" if high < 200 * low else 1}
+    return {}

@@ -10,7 +10,7 @@ from driftlab.evaluation.recovery import WINDOW, Recovery, recoveries
 from driftlab.evaluation.runs import Runs
 from driftlab.figures.chart import Chart, Panel, axis
 from driftlab.figures.models import look
-from driftlab.figures.style import CATEGORIES, INK, RED, TRUTH
+from driftlab.figures.style import CATEGORIES, INK, PAPER, RED, TRUTH
 from driftlab.figures.timeline import mark_gaps, time_axis
 
 MOST_POINTS = 1500
@@ -75,12 +75,12 @@ def _mark(panel: Panel, drifts: list[Recovery], width: int, room: float) -> None
             )
         at = d.t1 if dipped else d.drift
         if at - labelled >= LABEL_WIDTH * width:
-            labelled, small = at, {"font": {"size": 12}, "xanchor": "left", "xshift": -6}
+            labelled, small = at, {"font": {"size": 12}, "xanchor": "left", "xshift": -6, "borderpad": 0}
             panel.note(
                 f"time {d.restoration_time:.3f}" if dipped else "no dip", at, 1, yanchor="bottom", **small
             )
             if dipped:
-                panel.note(f"loss {d.loss:.2f}", at, d.lowest, yanchor="top", **small)
+                panel.note(f"loss {d.loss:.2f}", at, d.lowest, yanchor="top", bgcolor=PAPER, **small)
     if level:
         x, y = np.transpose(level)
         panel.line(x, y, "95% line", {"color": RED, "width": 1.2, "dash": "dash"}, hoverinfo="skip")
@@ -101,7 +101,7 @@ def _shade_concepts(panel: Panel, runs: Runs, bottom: float, first: int, stop: i
     for concept, start, end in zip(stream.order, starts, ends, strict=True):  # in a transition, two overlap
         left, right = max(start / size, first), min(end / size, stop)
         if left < right:
-            panel.span(left, right, CATEGORIES[(concept + 4) % len(CATEGORIES)], 0.09)
+            panel.span(left, right, CATEGORIES[(7 + concept) % len(CATEGORIES)], 0.1)
         if right - left > 0.08 * (stop - first):
             name = chr(ord("A") + concept) if concept < 26 else concept + 1
             panel.note(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from driftlab.experiment import Experiment, setting
 from driftlab.figures import style
-from driftlab.figures.style import DASHES, Look, figure
+from driftlab.figures.style import DASHES, Look
 from driftlab.figures.view import Card, Slider
 from driftlab.parameters import Number
 from driftlab.scales import spread
@@ -70,5 +70,5 @@ def described(parameter: Number, value: float) -> str:
         return f"{parameter.label} = {value:,.{10 if parameter.whole else 4}g}"
     if math.isinf(memory_of(value)):
         return "λ = 1: never forgets"
-    memory, window = (figure(rows, 2) for rows in (memory_of(value), equal_window(value)))
+    memory, window = (f"{float(f'{rows:.3g}'):,.10g}" for rows in (memory_of(value), equal_window(value)))
     return f"{setting('lam', value)}: memory {memory}, like a window of {window}"

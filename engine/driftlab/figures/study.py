@@ -6,7 +6,7 @@ from driftlab.analyses import METRICS
 from driftlab.catalogue import STREAMS
 from driftlab.evaluation.statistics import margin
 from driftlab.evaluation.study import Studied
-from driftlab.figures.chart import Chart, axis, safe
+from driftlab.figures.chart import Chart, axis, safe, suited
 from driftlab.figures.models import look
 from driftlab.figures.style import INK
 from driftlab.figures.view import View
@@ -34,7 +34,11 @@ def distribution(study: Studied) -> Chart:
         row, column = divmod(cell, columns)
         top, height = 1 - row / rows, (1 if rows == 1 else 0.72) / rows
         panel = chart.panel(
-            axis(title, domain=[(column + 0.04 * bool(column)) / columns, (column + 0.96) / columns]),
+            axis(
+                title,
+                domain=[(column + 0.04 * bool(column)) / columns, (column + 0.96) / columns],
+                **suited(runs[study.metric].fillna(0)),
+            ),
             axis(
                 domain=[top - height, top],
                 range=[len(labels) - 0.5, -0.5],

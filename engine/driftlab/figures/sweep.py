@@ -7,13 +7,13 @@ import numpy as np
 
 from driftlab.analyses import METRICS
 from driftlab.evaluation.sweep import Axis, Swept
-from driftlab.figures.chart import Chart, Panel, axis, safe
+from driftlab.figures.chart import Chart, Panel, axis, padded, safe, suited
 from driftlab.figures.models import look
-from driftlab.figures.style import INK, PAPER, figure
+from driftlab.figures.style import GREY, INK, PAPER, faded, figure
 from driftlab.figures.view import View
 
 CHOICES: dict[str, Any] = {"meta": {"choices": True}}  # the player reports a click on such a trace
-RING = {"symbol": "circle-open", "size": 15, "color": INK, "line": {"width": 2}}
+RING = {"symbol": "circle-open", "size": 19, "color": INK, "line": {"width": 2}}
 STAR = {"symbol": "star", "size": 15, "line": {"width": 1, "color": PAPER}}
 
 
@@ -32,10 +32,7 @@ def curves(swept: Swept, setting: str = "your setting") -> Chart:
     (across,), title = swept.axes, METRICS[swept.metric].title
     chart = _chart(swept, f"{title} against {across.label}", 1.6)
     means = swept.runs.groupby(["place", across.name], dropna=False)[swept.metric].mean()
-    wide = means.min() > 0 and means.max() > 4 * means.min()
-    panel = chart.panel(
-        _axis(across), axis(title, **{"type": "log", "tickformat": ",~g", "dtick": "D2"} if wide else {})
-    )
+    panel = chart.panel(_axis(across), axis(title, **suited(means)))
     for place in swept.runs["place"].unique().tolist():
         curve, model = swept.curve(place), look(swept.experiment, place)
         if place not in swept.varied:
@@ -46,10 +43,10 @@ def curves(swept: Swept, setting: str = "your setting") -> Chart:
         panel.band(x, curve["min"], curve["max"], model.colour)
         dots = {"mode": "lines+markers", "marker": {"size": 4}, "customdata": [[place, value] for value in x]}
         panel.line(x, curve["mean"], swept.name(place), model.line(), **dots, **CHOICES)
-        thick = {"color": model.colour, "width": 9}
-        near = curve["mean"].where(curve.index.isin(best.near))
         key = {"showlegend": place == swept.varied[0], "hoverinfo": "skip", "legendrank": 2000}
-        panel.line(x, near, "within 5% of the best", thick, opacity=0.35, **key)
+        panel.span(min(best.near), max(best.near), model.colour, 0.14)
+        swatch = {"symbol": "square", "size": 14, "color": faded(GREY, 0.3)}
+        panel.add(x=[None], y=[None], mode="markers", marker=swatch, name="within 5% of the best", **key)
         star = STAR | {"color": model.colour}
         panel.add(x=[best.value], y=[best.score], mode="markers", marker=star, name="best", **key)
         if math.isfinite(now := _current(swept, across, place)):
@@ -171,7 +168,9 @@ def _chart(swept: Swept, description: str, share: float) -> Chart:
 
 
 def _axis(across: Axis) -> dict[str, Any]:
-    return axis(across.label, type="log" if across.log else "linear", tickformat=",~g")
+    low, high = (np.log10(across.values) if across.log else np.array(across.values))[[0, -1]]
+    reach = padded(low, high, 0.02)
+    return axis(across.label, type="log" if across.log else "linear", range=reach, tickformat=",~g")
 
 
 def _verdict(swept: Swept) -> str:

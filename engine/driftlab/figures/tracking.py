@@ -19,6 +19,7 @@ from driftlab.lessons import LESSONS
 from driftlab.trackers.grid import KernelTracker
 
 LIVE = ("lam", "W", "D", "H", "terms")  # the settings that slide in the player
+POOLED = 40  # the fewest rows behind a point of a file's error
 
 
 def tracking_view(runs: Runs) -> View:
@@ -98,7 +99,7 @@ def _curves(runs: Runs) -> Chart:
     low, high = chosen.band
     function.band(chosen.grid, low, high, colour, f"90% interval of {model.entry.title}")
     function.add(
-        {"x": x, "y": y, "marker.opacity": 0.7 * weight},
+        {"x": x, "y": y, "marker.opacity": 0.9 * weight},
         mode="markers",
         marker={"size": 5, "color": GREY, "line": {"width": 0}},
         name="recent samples, fading by weight",
@@ -121,7 +122,9 @@ def scale(stream: Any, result: Tracking) -> tuple[list[float], float]:
     if result.truth is not None:
         curve, variance = result.truth
         reach = 2 * np.sqrt(variance)
-        return padded((curve - reach).min(), (curve + reach).max(), 0.03), 1.7 * variance.max() or 1.0
+        return padded((curve - reach).min(), (curve + reach).max(), 0.03), (
+            3 if stream.drifts else 1.7
+        ) * variance.max() or 1.0
     x, y = (column[:: stream.length // 20_000 + 1] for column in stream.rows())
     low, high = np.quantile(y, [0.002, 0.998], method="nearest")
     slices = np.array_split(y[np.argsort(x)].clip(low, high), min(20, len(y) // 3))
@@ -135,7 +138,9 @@ def _subject(runs: Runs) -> str:
 def _error(result: Tracking, target: str) -> Floats:
     if result.truth is not None:
         return result.rmse[list(TARGETS).index(target)]
-    return figures(result.forecasts.by_time)["rmse" if target == "function" else "variance_rmse"]
+    looks = min(math.ceil(POOLED * len(result.n) / result.n[-1]), len(result.n))
+    pooled = np.apply_along_axis(np.convolve, 0, result.forecasts.by_time, np.ones(looks))[: len(result.n)]
+    return figures(pooled)["rmse" if target == "function" else "variance_rmse"]
 
 
 def _decades(curves: Floats) -> tuple[float, float]:
@@ -188,6 +193,6 @@ def _sentence(runs: Runs) -> str:
         ahead = f"{experiment.delay:,} rows ahead" if experiment.delay else "just before it is learned"
         lead = f"{stream.y_name} against {stream.x_name}. A file has no true curve, so each row is predicted {ahead}."
     else:
-        lead = f"{experiment.stream.entry.description} Each coloured line is a tracker's estimate of it."
-    verdict = f" {best} has the lowest error of the {experiment.analysis['target']}, and {worst} the highest."
+        lead = f"{experiment.stream.entry.description} Coloured lines are estimates."
+    verdict = f" {best} tracks the {experiment.analysis['target']} best, and {worst} worst."
     return lead + verdict * (len(ranked) > 1)

@@ -14,9 +14,9 @@ from driftlab.compiled import compiled
 from driftlab.parameters import Number
 
 LEVEL = Number(default=0.9, low=0.001, high=0.999999, label="Level", help="The share of rows to cover.")
-LEVELS = np.array([0.5, 0.9, 0.95, 0.99])  # calibrated; other levels are interpolated
+LEVELS = np.array([0.5, 0.8, 0.9, 0.95, 0.99])  # calibrated; other levels are interpolated
 COUNT = len(LEVELS)
-REPORTED = 1  # the 90% level
+REPORTED = 2  # the 90% level
 Z = np.array([NormalDist().inv_cdf((1 + level) / 2) for level in LEVELS])
 KNOTS = 16  # of the local factor
 STEP = 0.02
@@ -78,7 +78,7 @@ def _adjust(factors: Floats, when: int, gains: Floats, place: float, outcome: in
     factors[when, k + 1] *= 1 + gain * (place - k)
 
 
-@compiled(_nrt=False, fastmath={"contract"})
+@compiled(nogil=False, _nrt=False, fastmath={"contract"})
 def _calibrate(
     factors: Floats,
     pending: Floats,
@@ -112,11 +112,12 @@ def _calibrate(
             pending[slot, 0], pending[slot, 1], pending[slot, 2] = counts, place, outcome
 
 
-@compiled
+@compiled(nogil=False)
 def _multiplier(factors: Floats, low: float, per_x: float, x: Floats, z: float) -> Floats:
     q = factors[0, :COUNT].copy()
-    q[0] = min(q[0], q[1])  # a higher level is never narrower
-    for level in range(2, COUNT):
+    for level in range(REPORTED - 1, -1, -1):  # a higher level is never narrower
+        q[level] = min(q[level], q[level + 1])
+    for level in range(REPORTED + 1, COUNT):
         q[level] = max(q[level], q[level - 1])
     inner, upper = min(max(z, Z[0]), Z[-1]), 1
     while Z[upper] < inner:

@@ -74,7 +74,7 @@ def squared_residual(sums: Floats, place: float, y: float) -> float:
     return residual * residual if residual == residual else 0.0
 
 
-@compiled
+@compiled(nogil=False)
 def _read(grid: Floats, sums: Floats, numerator: int, at: Floats, out: Floats) -> None:
     for i in range(len(at)):
         out[0, i], out[1, i] = estimate(grid, sums, numerator, at[i])

@@ -1,5 +1,6 @@
 """What surrounds every page: the look, the link, and messages in place of tracebacks."""
 
+import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,6 +16,7 @@ import streamlit as st
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     """Load the engine while the browser is still on its way."""
+    sys.setswitchinterval(0.001)  # a run gives up the GIL often, and should soon have it back
     Thread(target=_load_engine, daemon=True).start()
     if not st.get_option("server.headless"):  # st.App opens no browser by itself
         Timer(0.5, _open_browser).start()

@@ -12,7 +12,7 @@ from driftlab.experiment import CLASSIFICATION, RUN, TRACKING, Experiment
 from driftlab.figures.tracking import LIVE
 from driftlab.figures.truth import truth_view
 from driftlab.presets import JAWORSKI
-from driftlab.ui import files, player
+from driftlab.ui import files, player, words
 from driftlab.ui.controls import attempt, change, control, pick, settings
 from driftlab.ui.visit import visit
 
@@ -27,6 +27,7 @@ def problem(experiment: Experiment) -> None:
 
 
 def presets() -> None:
+    words.caption("The paper's three experiments")
     with st.container(horizontal=True, gap="xsmall"):
         for name, preset in JAWORSKI.items():
             about = f"The paper's experiment, with its λ and W: {preset.stream.entry.title}."

@@ -72,7 +72,7 @@ class Visit:
         self.shown = experiment
         if experiment.analysis.name == "run":
             self.problem = experiment.problem
-        self.link = links.encode(experiment)
+        self.link = links.link(experiment)
         if st.query_params.get("e") != self.link:
             st.query_params["e"] = self.link
         return experiment
@@ -83,7 +83,7 @@ class Visit:
         if link is None or link == self.link:
             return None
         try:
-            self.adopt(links.decode(link))
+            self.adopt(links.open_link(link))
         except ValueError as error:
             self.complaint = (
                 f"This link could not be opened, so you see the default instead. The cause: {error}"

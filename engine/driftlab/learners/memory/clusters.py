@@ -8,9 +8,9 @@ from driftlab.learners.memory.columns import Columns, blank, softmax, widened
 
 PER_CLASS = 3
 FIRST_PASSES = 8
-PRIOR_ROWS = 0.3  # a cluster of n rows is widened by a variance of about PRIOR_ROWS / n,
-THINNEST = 1e-5  # and by this much in any case
-NOISE = 0.01  # a row whose label has less probability than this is likely mislabelled, and counts for less
+THINNEST = 1e-5  # the least variance in any direction
+NOISE = 0.01  # a row whose label has less probability than this is likely mislabelled, and counts for less,
+LEAST_TRUST = 0.1  # but for this much at least, or a cluster missed at the start would never be found
 
 
 class Clusters:
@@ -78,13 +78,14 @@ def _gather(moments: Floats, shares: Columns, Z: Columns, y: Ints) -> None:
     """Share each row among its class's clusters, unless an empty one needs a row to start from."""
     for i in range(len(y)):
         own = range(PER_CLASS * y[i], PER_CLASS * (y[i] + 1))
-        total, empty = NOISE, -1
+        total, empty = 0.0, -1
         for g in own:
             total += shares[g, i]
             if moments[g, 0, 0] < 0.5:
                 empty = g
+        trust = max(total / (total + NOISE), LEAST_TRUST)
         for g in own:
-            weight = shares[g, i] / total if empty < 0 else 1.0 * (g == empty)
+            weight = trust * shares[g, i] / total if empty < 0 else 1.0 * (g == empty)
             if weight > 1e-3:
                 moments[g, 0, 0] += weight
                 for a in range(len(Z)):
@@ -96,9 +97,11 @@ def _gather(moments: Floats, shares: Columns, Z: Columns, y: Ints) -> None:
 
 @compiled
 def _factorise(moments: Floats, factors: Floats, heights: Floats) -> None:
+    """Each covariance is widened by one row's worth of the variance of an even share of the space."""
+    even_share = float(len(moments)) ** (-2 / (moments.shape[1] - 1))
     for g in range(len(moments)):
         count, L = moments[g, 0, 0] + 1e-9, factors[g]
-        widening = THINNEST + PRIOR_ROWS / (count + PRIOR_ROWS)
+        widening = THINNEST + even_share / (count + 1)
         L[0, 0], heights[g] = 1.0, np.log(count)
         for a in range(1, len(L)):
             for b in range(a + 1):

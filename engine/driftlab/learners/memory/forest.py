@@ -33,7 +33,7 @@ class Forest:
         self.shares = widened(self.shares, 2, classes)
 
     def leaves(self, X: Floats) -> Nodes:
-        """[tree, row]"""
+        """[tree, row]. Until a tree has grown, an empty one stands in."""
         leaves = np.ones((min(self.grown, TREES) or 1, len(X)), dtype=np.uint32)
         _descend(self.columns, self.cuts, X, leaves)
         return leaves

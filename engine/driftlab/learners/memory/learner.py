@@ -32,15 +32,14 @@ class Consultation(NamedTuple):
 class ConceptMemory(Learner):
     """Stores each concept that lasts, and knows it again within a few labels of its return.
 
-    >>> X = np.random.default_rng(0).normal(size=(1000, 2))
-    >>> learner = ConceptMemory()
-    >>> learner.update(X, X[:, 0] > 0)
-    >>> learner.update(X, X[:, 0] < 0)
-    >>> learner.stored, learner.active
-    (2, 1)
-    >>> learner.update(X[:10], X[:10, 0] > 0)
-    >>> learner.active, learner.predict([[1.0, 0.0]]).tolist()
-    (0, [True])
+    >>> learner, rng = ConceptMemory(), np.random.default_rng(0)
+    >>> for column in [0] * 10 + [1] * 10 + [0]:  # the column that decides the label
+    ...     X = rng.normal(size=(100, 2))
+    ...     learner.update(X, X[:, column] > 0)
+    >>> learner.stored, learner.active, learner.alarms
+    (2, 0, 2)
+    >>> learner.predict([[1.0, -1.0]]).tolist()
+    [True]
     """
 
     title = "Concept memory"
@@ -71,11 +70,16 @@ class ConceptMemory(Learner):
                 concept.widen(self._class_count)
         if not first:  # the whole chunk is judged unseen, so the blends suit however far ahead they must look
             for block in _spans(len(y), BLOCK):
-                said = self._consult(X[block])
-                self._scouts.blend.learn(said.report.opinions, y[block])
-                self._blend.learn(said.finalists, y[block])
+                self._judge(X[block], y[block])
         for piece in _spans(len(y), PIECE):
             self._learn_piece(X[piece], y[piece])
+
+    def _judge(self, X: Floats, y: Ints) -> None:
+        said = self._consult(X)
+        self._scouts.blend.learn(said.report.opinions, y)
+        # Where both are wrong, as just after a drift, the vaguer would win without being of more use.
+        telling = (said.finalists.argmax(axis=1) == y).any(axis=0)
+        self._blend.learn(said.finalists.compress(telling, axis=2), y[telling])
 
     def _learn_piece(self, X: Floats, y: Ints) -> None:
         said, self._consulted = self._consult(X), None
@@ -88,11 +92,11 @@ class ConceptMemory(Learner):
             self._unstudied = self._mistakes = 0
             self._scouts.study()
             self._library.study(self._scouts, self._class_count)
-        leader = self._library.leader
-        self.active, self.stored = leader.number if leader else -1, len(self._library.concepts)
-        if leader:
-            self.alarms += self._recognised not in (-1, leader.number)
-            self._recognised = leader.number
+        concept = self._library.recognised
+        self.active, self.stored = concept.number if concept else -1, len(self._library.concepts)
+        if concept:
+            self.alarms += self._recognised not in (-1, concept.number)
+            self._recognised = concept.number
 
     def _consult(self, X: Floats) -> Consultation:
         """The last answer is kept, since the rows just predicted are usually the next to be learned."""

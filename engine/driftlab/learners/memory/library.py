@@ -9,6 +9,7 @@ from driftlab.learners.memory.concept import Concept
 from driftlab.learners.memory.scouts import Scouts
 
 MOST_CONCEPTS = 8
+SURE_NATS = 5.0  # a few noisy labels can take the lead, but seldom go on to gain this much
 TRIAL_ROWS, TRIAL_NATS = 200, 20.0  # for how long, and by how much, the scouts must lead to found a concept
 TRIAL_MINORITY = 25  # rows outside the commonest class: a run of one label shows no boundary
 COMPARED_ROWS, ALIKE = 512, 0.05  # concepts within ALIKE nats a row of one another are one
@@ -21,6 +22,7 @@ class Library:
     def __init__(self) -> None:
         self.concepts: list[Concept] = []
         self.belief = Belief()
+        self.recognised: Concept | None = None  # the last leader that held its lead: the one to show
         self._founded = 0
         self._seen = self._compared = 0
         self._last_led: dict[Concept, int] = {}
@@ -33,6 +35,8 @@ class Library:
         """Update the belief, and give the leading concept the rows since it took the lead."""
         self._seen += len(y)
         self.belief.learn(candidates, y)
+        if self.belief.margin >= SURE_NATS or self.belief.run >= TRIAL_ROWS:
+            self.recognised = self.leader
         if leader := self.leader:
             own = slice(-self.belief.run, None)
             leader.learn(X[own], y[own], parts[self.belief.leader - 1][:, :, own].copy())
@@ -60,6 +64,7 @@ class Library:
         self.concepts.append(concept)
         self.belief.add()
         self._last_led[concept] = self._seen
+        self.recognised = concept
         self._founded += 1
 
     def _merge_if_alike(self, *pair: Concept) -> None:
@@ -77,3 +82,5 @@ class Library:
         self.belief.remove(self.concepts.index(concept) + 1, heir)
         self.concepts.remove(concept)
         del self._last_led[concept]
+        if self.recognised is concept:
+            self.recognised = self.leader

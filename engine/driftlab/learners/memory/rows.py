@@ -6,19 +6,20 @@ from numpy.random import Generator
 from driftlab.arrays import Floats, Ints
 from driftlab.learners.memory.columns import widened
 
-CAPACITY = 10_000
+CAPACITY = 10_000  # rows
+MOST_CELLS, FEWEST_ROWS = 1_000_000, 500  # wide rows take more room, so fewer are kept
 
 
 class Rows:
-    """Keeps the last CAPACITY rows, with room for as many again so that they are seldom moved."""
+    """Keeps the last `capacity` rows, with room for as many again so that they are seldom moved."""
 
     def __init__(self, features: int) -> None:
-        self.seen = 0
+        self.seen, self.capacity = 0, min(max(MOST_CELLS // features, FEWEST_ROWS), CAPACITY)
         self._X, self._y, self._end = np.empty((0, features)), np.empty(0, dtype=np.int64), 0
 
     def add(self, X: Floats, y: Ints) -> None:
         if self._end + len(y) > len(self._y):
-            old_X, old_y = self.last(CAPACITY)
+            old_X, old_y = self.last(self.capacity)
             self._end, size = len(old_y), len(old_y) + max(len(old_y), len(y))
             self._X, self._y = widened(old_X, 0, size), widened(old_y, 0, size)
         new = slice(self._end, self._end + len(y))

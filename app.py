@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from driftlab.ui import routes, shell
+from driftlab.ui.component import asset
 
 PAGES = {
     "track": "Track",
@@ -18,8 +19,8 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config("Drift Lab", shell.asset("icon.svg"), layout="wide")
-    st.logo(shell.asset("logo.svg"))
+    st.set_page_config("Drift Lab", asset("icon.svg"), layout="wide")
+    st.logo(asset("logo.svg"))
     folder = Path(__file__).parent / "pages"
     pages = [st.Page(folder / f"{name}.py", title=title) for name, title in PAGES.items()]
     shell.run(st.navigation(pages, position="top"))

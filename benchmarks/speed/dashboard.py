@@ -14,9 +14,9 @@ from tests.command import COMMAND
 BARE = "import streamlit as st, plotly.graph_objects as go\nst.plotly_chart(go.Figure(go.Scatter(y=[1, 3, 2])))\n"
 CHART = ".scatterlayer .trace"
 PLAYER = "document.querySelector('[data-testid=stMain] .dl-player')"
-# The milliseconds from the next key press until the first card's figures change and are painted.
+# The milliseconds from the next key press until the first card has changed and is painted.
 RESPONSE = f"""() => {{ window.response = new Promise(done => {{
-    const figures = () => {PLAYER}.querySelector('.dl-figures').textContent, before = figures();
+    const figures = () => {PLAYER}.querySelector('.dl-card').textContent, before = figures();
     addEventListener('keydown', () => {{ const began = performance.now();
         const look = () => figures() != before ? setTimeout(() => done(performance.now() - began)) : requestAnimationFrame(look);
         look(); }}, {{once: true, capture: true}}); }}); }}"""

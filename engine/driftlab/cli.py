@@ -1,5 +1,6 @@
 """The `driftlab` command. It imports a subcommand only to run it, so that help comes at once."""
 
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -41,4 +42,5 @@ def dashboard(options: tuple[str, ...]) -> None:
 
     package = Path(__file__).parent
     home = package / "_app" if (package / "_app").is_dir() else package.parents[1]  # a wheel, or a checkout
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # an orderly exit also ends the workers
     streamlit(["run", str(home / "app.py"), *options], prog_name="streamlit")

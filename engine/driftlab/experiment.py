@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -123,7 +124,7 @@ class Experiment:
         """The place of the chosen model."""
         return min(self.analysis.settings.get("focus", 0), len(self.models) - 1)
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         """A different name for each model, which gives its memory and any setting that is not the usual one."""
         seen: Counter[str] = Counter()

@@ -5,8 +5,11 @@ can be cancelled midway; so do those on a file, whose rows then stay where they 
 """
 
 import os
+import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Thread
 from typing import Any
 
 from joblib import Parallel, parallel_config
@@ -36,12 +39,21 @@ def parallel(lab: Lab, processes: bool) -> Iterator[tuple[Parallel, bool]]:
         with Client(lab.scheduler, timeout=10), parallel_config(backend="dask"):
             yield Parallel(-1, **AS_FINISHED), False
     elif processes and lab.workers != 1:
-        options = {"max_nbytes": None, "initializer": _yield_to_pages, "idle_worker_timeout": IDLE_SECONDS}
+        options = {"max_nbytes": None, "initializer": _start_worker, "idle_worker_timeout": IDLE_SECONDS}
         yield Parallel(lab.workers, backend=SharedProcesses(), **AS_FINISHED, **options), False
     else:
         yield Parallel(lab.workers, backend="threading", **AS_FINISHED), True
 
 
-def _yield_to_pages() -> None:
+def _start_worker() -> None:
+    """A worker yields to the pages, leaves Ctrl-C to its parent, and never outlives it."""
     if hasattr(os, "nice"):
         os.nice(5)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
+
+
+def _follow(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(0)

@@ -1,18 +1,14 @@
 """Shows a View in a page, and acts on what the visitor does in it."""
 
-import json
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from driftlab.experiment import Experiment
-from driftlab.figures.standalone import asset
 from driftlab.figures.view import View
-from driftlab.ui import shell
+from driftlab.ui.component import mount
 from driftlab.ui.controls import change
-from driftlab.ui.routes import PLOTLY_FILE
 from driftlab.ui.visit import visit
 
 
@@ -30,7 +26,7 @@ def show(view: View, key: str, experiment: Experiment | None = None) -> Any:
         view = replace(view, context={"secret": visit().secret, "experiment": experiment.to_json()})
     if not experiment:
         view = replace(view, cards=[card._replace(chosen=None) for card in view.cards])
-    return _component(id(st.runtime.get_instance()))(
+    return mount(
         key=key,
         data=view.payload(),
         on_slide_change=lambda: change(*event("slide")),
@@ -38,19 +34,3 @@ def show(view: View, key: str, experiment: Experiment | None = None) -> Any:
         on_position_change=lambda: report("position"),
         on_choose_change=lambda: None,
     ).choose
-
-
-def preload() -> None:
-    """Have the browser fetch Plotly while the server computes."""
-    _component(id(st.runtime.get_instance()))(key="preload", height=1)
-
-
-@cache
-def _component(runtime: int) -> Any:
-    """Registered once for each Streamlit runtime."""
-    script = (
-        f"const PLOTLY_FILE = {json.dumps(PLOTLY_FILE)};\n{asset('player.js')}{shell.asset('component.js')}"
-    )
-    return st.components.v2.component(
-        "driftlab_player", js=script, css=asset("player.css"), isolate_styles=False
-    )

@@ -6,11 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
-from importlib.resources import files
 from threading import Thread, Timer
 from typing import Any
 
 import streamlit as st
+
+from driftlab.ui.component import asset, mount
 
 
 @asynccontextmanager
@@ -24,12 +25,12 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
 
 
 def run(page: Any) -> None:
-    from driftlab.ui import player, words
-    from driftlab.ui.visit import page_of, visit
-
     st.html(f"<style>{asset('page.css')}</style>")
     with st.sidebar:
-        player.preload()
+        mount(key="preload")  # the browser fetches Plotly while the engine loads
+    from driftlab.ui import words
+    from driftlab.ui.visit import page_of, visit
+
     here = visit()
     linked = here.follow_link()
     if linked and page_of(linked) != (page.url_path or "track"):
@@ -45,20 +46,23 @@ def run(page: Any) -> None:
     _warm_up()
 
 
-@cache
-def asset(name: str) -> str:
-    return (files("driftlab.ui") / name).read_text(encoding="utf-8")
-
-
 def _open_browser() -> None:
     path = st.get_option("server.baseUrlPath").strip("/")
     webbrowser.open(f"http://localhost:{st.get_option('server.port')}/{path}")
 
 
 def _load_engine() -> None:
-    import_module("driftlab.ui.sidebar")
+    from driftlab.evaluation.running import run as run_experiment
+    from driftlab.presets import JAWORSKI
+
+    first = JAWORSKI["moving"]
+    for model in first.models:
+        if model.entry.origin == "paper":
+            run_experiment(first.only(model))
 
 
 @cache
 def _warm_up() -> None:
-    Thread(target=import_module("driftlab.warmup").warm, daemon=True).start()
+    timer = Timer(2, import_module("driftlab.warmup").warm)  # once the browser has drawn the first page
+    timer.daemon = True
+    timer.start()

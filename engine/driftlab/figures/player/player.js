@@ -207,7 +207,7 @@ class Player {
     return traces;
   }
 
-  draw() {
+  draw(afresh = false) {
     const style = getComputedStyle(this.root);
     this.ink = style.color;
     const create = (i) => {
@@ -231,10 +231,16 @@ class Player {
       const node = this.charts.children[i];
       const text = JSON.stringify(chart.figure).replaceAll(INK, style.color).replaceAll(PAPER, style.backgroundColor);
       const { data, layout } = JSON.parse(text);
-      for (const [trace, values] of this.changes(chart)) values.forEach((pair) => assign(data[trace], ...pair));
-      for (const [axis, range] of Object.entries(this.zooms[i])) layout[axis] = { ...layout[axis], range: [...range] };
       Object.assign(layout, { width: node.clientWidth, height: node.clientHeight });
       layout.font.family = style.fontFamily;
+      // If only points and hover names have changed, moving them is several times quicker than a new plot.
+      const loose = ({ x, y, name, ...rest }) => [rest, rest.showlegend && name, x?.length];
+      const frame = JSON.stringify([layout, data.map(loose), chart.subject]);
+      const still = this.view.positions.length && node.frame === frame && !afresh;
+      node.frame = frame;
+      for (const [trace, values] of this.changes(chart)) values.forEach((pair) => assign(data[trace], ...pair));
+      if (still) return this.move(i, new Map(data.entries()));
+      for (const [axis, range] of Object.entries(this.zooms[i])) layout[axis] = { ...layout[axis], range: [...range] };
       this.Plotly.react(node, data, layout, (node.config ??= this.config(i)));
       node.listen?.();
       node.listen = null;
@@ -268,7 +274,7 @@ class Player {
 
   resetZoom(i) {
     this.zooms[i] = {};
-    this.draw();
+    this.draw(true);
   }
 
   showPosition() {
@@ -279,17 +285,21 @@ class Player {
     cards.forEach(({ notes }, i) => (this.cards.children[i].lastChild.textContent = notes[this.frame] ?? notes[0]));
   }
 
+  // Give traces, by number, new attributes.
+  move(i, changes) {
+    const traces = [...changes.keys()];
+    const redraw = traces.some((trace) => this.view.charts[i].figure.data[trace].type === "heatmap");
+    const options = { ...AT_ONCE, frame: { duration: 0, redraw } };
+    // A move that the next one overtakes is rejected, as it should be.
+    this.Plotly.animate(this.charts.children[i], { data: [...changes.values()], traces }, options).catch(() => {});
+  }
+
   showFrame(frame) {
     this.frame = Math.min(Math.max(frame, 0), this.view.positions.length - 1);
+    if (this.asking) return; // the preview on its way will show this frame
     this.view.charts.forEach((chart, i) => {
-      const changes = this.changes(chart);
-      if (!changes.size) return;
-      const data = [...changes.values()].map(Object.fromEntries);
-      const traces = [...changes.keys()];
-      const redraw = traces.some((trace) => chart.figure.data[trace].type === "heatmap");
-      const options = { ...AT_ONCE, frame: { duration: 0, redraw } };
-      // A frame that the next one overtakes is rejected, as it should be.
-      this.Plotly.animate(this.charts.children[i], { data, traces }, options).catch(() => {});
+      const changes = [...this.changes(chart)].map(([trace, values]) => [trace, Object.fromEntries(values)]);
+      if (changes.length) this.move(i, new Map(changes));
     });
     this.showPosition();
   }

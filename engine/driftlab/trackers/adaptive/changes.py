@@ -3,13 +3,15 @@
 import numpy as np
 
 from driftlab.arrays import Floats
-from driftlab.trackers.adaptive.knots import sampled
+from driftlab.trackers.adaptive.knots import KNOTS, sampled
+from driftlab.trackers.adaptive.noise import spread
 from driftlab.trackers.adaptive.stack import Issued, Trial
 
 ALLOWANCE = 0.05  # per row
 THRESHOLD = 20.0
 QUICK = 2  # the experts with the shortest memories
 FEWEST = 4  # rows to restart from
+STRANDED = 30
 
 
 class Alarm:
@@ -19,7 +21,8 @@ class Alarm:
     to the quick experts and hide the change.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, delay: int) -> None:
+        self.threshold = THRESHOLD + delay / 3  # a change that is over within the delay is best ignored
         self.total = 0.0
         self.calm: Issued
 
@@ -27,9 +30,15 @@ class Alarm:
         if not self.total:
             self.calm = trial.issued
         errors = trial.table[:, -1] - trial.table[:, :-1] @ self.calm.weights
-        lead = (errors @ errors / 2 - min(trial.losses[:QUICK])) / redundancy
+        # A change makes errors correlated too, so the redundancy since the calm counts only by half.
+        lead = (errors @ errors / 2 - min(trial.losses[:QUICK])) / np.sqrt(self.calm.redundancy * redundancy)
         self.total = max(self.total + lead - ALLOWANCE * len(errors), 0.0)
-        return self.total > THRESHOLD
+        return self.total > self.threshold
+
+
+def stranded(place: Floats, y: Floats, anchor: Floats) -> bool:
+    """Whether the anchor is so far from these rows that its past would drown the present for ages."""
+    return bool(abs(np.interp(place, np.arange(KNOTS), anchor) - y).mean() > STRANDED * spread(y))
 
 
 def rows_since_change(place: Floats, y: Floats, old: Floats, new: Floats, noise: float) -> int:

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftlab.arrays import Floats
-from driftlab.trackers.adaptive.changes import Alarm, rows_since_change
+from driftlab.trackers.adaptive.changes import Alarm, rows_since_change, stranded
 from driftlab.trackers.adaptive.concepts import Concepts
 from driftlab.trackers.adaptive.features import STEP, Direction, features
 from driftlab.trackers.adaptive.knots import DIAGONAL, KNOTS, summed
 from driftlab.trackers.adaptive.memories import MIDDLE, SHORT, SPANS, Memories
-from driftlab.trackers.adaptive.noise import Noise, spread
+from driftlab.trackers.adaptive.noise import Noise
 from driftlab.trackers.adaptive.rows import CURVE, KEPT, Rows
 from driftlab.trackers.adaptive.smoother import Smoother
-from driftlab.trackers.adaptive.stack import Stack
+from driftlab.trackers.adaptive.stack import Issued, Stack
 
 FIRST_ROWS = 16  # until then every row starts the fit afresh, so that a wild one can be told in hindsight
+UNNOTICED = 128  # rows by which a change may precede the first sign of it
 REVIEW = 1500  # the most rows between reviews of what changes slowly
 
 
@@ -36,7 +37,7 @@ class Curve:
     def __init__(self, manner: Manner, delay: int) -> None:
         self.manner = manner
         self.rows, self.stack = Rows(delay), Stack(delay)
-        self.direction, self.alarm, self.concepts = Direction(), Alarm(), Concepts()
+        self.direction, self.alarm, self.concepts = Direction(), Alarm(delay), Concepts()
         self.smoother = Smoother(np.arange(KNOTS) / 4)
         self.memory, self.restarts = 0.0, 0
         self.limits = (1.0, math.inf, math.inf)
@@ -62,12 +63,11 @@ class Curve:
             self._start()
         else:
             self._learn_block()
-            if seen - self.reviewed >= min(REVIEW, seen / 12):
-                self._review()
         self._fit()
         self.fitted, self.due = seen, seen + self._block_size()
         if seen >= FIRST_ROWS:
-            self.limits = (self.noise.scale, self.manner.clip, self.manner.alarming)
+            clip = math.inf if self.noise.silent(self.fits[0, 0]) else self.manner.clip
+            self.limits = (self.noise.scale, clip, self.manner.alarming)
 
     def _block_size(self) -> int:
         """Short while the memory is short, the fit is young or a surprise is fresh."""
@@ -92,22 +92,29 @@ class Curve:
         trial = self.stack.test(self.rows, place, y, unit)
         self.concepts.compare(place, y, self.fresh, unit)
         self.memories.add(place, y, math.exp(self.manner.doubt * (1 / seen - 1 / self.fitted)))
-        if trial and trial.issued.seen > self.restarted and self.alarm.rings(trial, self.stack.redundancy):
-            self._restart()
+        if trial and self.alarm.rings(trial, self.stack.redundancy):
+            self._restart(self.alarm.calm, self.alarm.calm.seen - UNNOTICED)
+        elif seen - self.reviewed >= min(REVIEW, seen / 12):
+            place, y, *_ = self.rows.latest(min(seen, KEPT))
+            if seen - self.restarted >= KEPT and stranded(place, y, self.fresh):
+                self._restart(self.stack.waiting[-1], 0)
+            else:
+                self._review()
 
-    def _restart(self) -> None:
-        seen, noise, calm = self.rows.seen, self.noise.scale, self.alarm.calm
-        place, y, *_ = self.rows.latest(min(seen - calm.seen + 128, seen - self.restarted, KEPT))
+    def _restart(self, calm: Issued, earliest: int) -> None:
+        """Store the rows up to the change, which came after `earliest`, and keep only those since."""
+        seen, noise = self.rows.seen, self.noise.scale
+        place, y, *_ = self.rows.latest(min(seen - earliest, seen - self.restarted, KEPT))
         old, new = calm.features[:, -1], self.memories.fit(self.smoother, noise)[0]
         count = rows_since_change(place, y, old, new, noise)
         place, y = place[-count:], y[-count:]
         finished = self.memories.sums[-1] - summed(place, y)
         self.concepts.store(finished, seen - count - self.restarted, self.smoother, noise)
         self.concepts.compare(place, y, np.full(KNOTS, y.mean()), noise)
-        self.memories, self.alarm = Memories(place, y), Alarm()
-        self.noise.scale = min(noise, 3 * spread(y))
+        self.memories, self.alarm.total = Memories(place, y), 0.0
+        self.noise.restart(y)
         self.rows.hush()
-        self.stack.restart()
+        self.stack.restart(calm.redundancy)
         self.restarted, self.restarts = seen - count, self.restarts + 1
 
     def _review(self) -> None:

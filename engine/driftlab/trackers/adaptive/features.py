@@ -41,6 +41,7 @@ class Direction:
         self.scatter += np.outer(rows * offset, offset)
         density = density / density.sum()
         shape = self.scatter @ (self.shape * density) + 1e-9  # a step of the power method
+        shape /= abs(shape).max()
         self.shape = shape / math.sqrt(shape**2 @ density)
         self.gauge = self.shape * density
 

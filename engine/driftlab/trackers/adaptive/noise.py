@@ -8,19 +8,31 @@ from driftlab.trackers.adaptive.knots import KNOTS, blur
 
 SCALE_MEMORY, SHAPE_MEMORY = 300, 3000
 NEAR = blur(KNOTS, 4)
+ROUNDING, TINY = 1e-13, 1e-250
 QUIETEST = 0.3  # no place counts as quieter than this share of the whole
 
 
 class Noise:
     def __init__(self, y: Floats) -> None:
         self.scale = spread(y)
+        self.least = TINY  # keeps all that was ever seen finite, when squared in units of the scale
         self.shape = np.ones(KNOTS)
         self.sums = np.zeros((2, KNOTS))  # of rows, and of their errors' sizes in units of the scale
 
     def learn(self, place: Floats, y: Floats, errors: Floats, seen: int) -> float:
         """Take in a block, and return its unit: the scale, or the block's own where that is larger."""
-        self.scale, unit = _learn(self.sums, self.scale, place, y, errors, seen)
-        return unit
+        scale, size = _learn(self.sums, self.scale, place, y, errors, seen)
+        self.least = max(self.least, 1e-100 * scale)
+        self.scale = max(scale, self.least)
+        return max(self.scale, size)
+
+    def restart(self, y: Floats) -> None:
+        """Errors made with the old curve say nothing of the noise in these rows."""
+        self.scale = max(min(self.scale, 3 * spread(y)), self.least)
+
+    def silent(self, y: float) -> bool:
+        """Whether there has been no noise to speak of, so that nothing can be called wild."""
+        return self.scale <= 10 * max(ROUNDING * abs(y), self.least)
 
     def reshape(self) -> None:
         rows, sizes = self.sums
@@ -35,9 +47,9 @@ def spread(y: Floats) -> float:
 @compiled(nogil=False)
 def _size(errors: Floats, y: Floats) -> float:
     """The root mean square, without overflow, and never zero or as small as the rounding of y."""
-    largest = floor = 1e-250
+    largest = floor = TINY
     for i in range(len(y)):
-        floor = max(floor, 1e-13 * abs(y[i]))
+        floor = max(floor, ROUNDING * abs(y[i]))
         largest = max(largest, abs(errors[i]))
     total = 0.0
     for error in errors:
@@ -58,4 +70,4 @@ def _learn(
     for i in range(len(y)):
         sums[0, int(place[i] + 0.5)] += 1
         sums[1, int(place[i] + 0.5)] += abs(errors[i]) / scale
-    return scale, max(scale, size)
+    return scale, size

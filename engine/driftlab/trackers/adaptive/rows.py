@@ -140,7 +140,9 @@ def _follow(
             out[1, i] = raw = y[i] - forecast
             error, target = raw, y[i]
             if abs(raw) > clip * noise * shape:
-                error = np.copysign(min(abs(raw), _widened(clip * noise * shape, raw, kept, seen)), raw)
+                limit = _widened(clip * noise * shape, raw, kept, seen)
+                # Past four times the limit, a row counts the less the wilder it is.
+                error = np.copysign(min(abs(raw), limit, limit / abs(raw) * 4 * limit), raw)
                 target = forecast + error
             slot = seen % KEPT
             kept[PLACE, slot], kept[Y, slot] = place[i], target
@@ -152,7 +154,7 @@ def _follow(
                 missed = (target - _value(curves, ANCHOR, place[i])) / shape
                 for e in range(LAST):
                     echoes[e] += ECHO_RATES[e] * (missed - echoes[e])
-                surprise = max(surprise + min((error / (noise * shape)) ** 2, 9.0) - 2, 0.0)
+                surprise = max(surprise + min((raw / (noise * shape)) ** 2, 9.0) - 2, 0.0)
             seen, past = seen + 1, past + 1 if past + 1 < len(past_echoes) else 0
         i += 1
     return i, seen, surprise

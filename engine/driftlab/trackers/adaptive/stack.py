@@ -31,6 +31,7 @@ class Issued(NamedTuple):
     features: Floats
     experts: Floats
     weights: Floats
+    redundancy: float
 
 
 class Trial(NamedTuple):
@@ -58,7 +59,7 @@ class Stack:
         shares = np.exp(-self.behind)
         weights = shares @ self.experts / shares.sum()
         if not self.waiting or seen - self.waiting[-1].seen > self.delay / 8:
-            self.waiting.append(Issued(seen, features, self.experts, weights))
+            self.waiting.append(Issued(seen, features, self.experts, weights, self.redundancy))
         return weights
 
     def test(self, rows: Rows, place: Floats, y: Floats, unit: float) -> Trial | None:
@@ -90,7 +91,11 @@ class Stack:
         self.ridges = np.clip(determined / (weights**2 + 1e-12), LEAST_RIDGE, 30 * energy + 10)
         self.experts = np.concatenate([self.experts[:MEMORIES], weights])
 
-    def restart(self) -> None:
+    def restart(self, redundancy: float) -> None:
+        """Favour the anchor, and go back to the redundancy of before the change."""
+        self.waiting.clear()
+        self.redundancy = redundancy
+        self.runs[:3] = 0, 0, redundancy * self.runs[3]
         self.behind[:] = HEAD_START
         self.behind[MEMORIES - 1] = 0
 

@@ -27,6 +27,7 @@ from benchmarks.speed.reading import sensor
 from benchmarks.speed.timing import duration, row, table
 from driftlab.presets import GUZY, JAWORSKI
 from tests.browser import harness
+from tests.command import COMMAND
 
 STUDENTS = 30
 PAUSE = (2, 6)  # seconds between a student's moves
@@ -38,10 +39,13 @@ class Tab:
 
     def __init__(self, socket: Any, experiment: Any, page: str) -> None:
         self.socket, self.query, self.page = socket, f"e={dl.link(experiment)}", page
+        self.script = ""
         self.ids: dict[str, str] = {}
 
     async def send(self, **widget: Any) -> None:
-        message = BackMsg(rerun_script={"query_string": self.query, "page_name": self.page})
+        message = BackMsg(
+            rerun_script={"query_string": self.query, "page_name": self.page, "page_script_hash": self.script}
+        )
         if widget:
             message.rerun_script.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
@@ -51,6 +55,7 @@ class Tab:
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
             self.query = message.page_info_changed.query_string or self.query
+            self.script = message.navigation.page_script_hash or self.script
             element = message.delta.new_element
             assert not element.HasField("exception"), element.exception.message
             assert 'class="dl-error"' not in element.html.body, element.html.body
@@ -117,13 +122,13 @@ async def lesson(address: str, server: psutil.Process, length: float) -> None:
 
 def main(length: float) -> None:
     with (
-        harness.server() as (address, process),
+        harness.server([COMMAND]) as (address, process),
         harness.chromium() as browser,
         tempfile.TemporaryDirectory() as folder,
     ):
         owners = {}
         for name in ("alpha", "omega"):
-            sensor(20_000).rename(columns={"x": name}).to_csv(
+            sensor(20_000)[["x", "y"]].rename(columns={"x": name}).to_csv(
                 path := Path(folder, f"{name}.csv"), index=False
             )
             owners[name] = harness.Visitor(browser, address).open("data").upload(path)

@@ -21,10 +21,7 @@ with st.sidebar:
     controls.control(
         experiment, "analysis.level", {level: f"{100 * level:g}%" for level in (0.9, 0.95, 0.99, 0.999)}
     )
-    st.divider()
-    sidebar.stream(experiment)
-    st.divider()
-    sidebar.models(experiment)
+    sidebar.stream_and_models(experiment)
 files.missing_codes(experiment)
 
 study = results.computed(experiment, "Running every model on every stream")

@@ -11,10 +11,7 @@ from driftlab.ui.visit import visit
 experiment = page.begin(visit().experiment("run", CLASSIFICATION))
 with st.sidebar:
     shown = st.container()
-    st.divider()
-    sidebar.stream(experiment)
-    st.divider()
-    sidebar.models(experiment)
+    sidebar.stream_and_models(experiment)
 with shown:
     sidebar.drift_zoom(experiment)
     controls.control(experiment, "analysis.smoothing")

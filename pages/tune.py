@@ -30,10 +30,7 @@ with st.sidebar:
         others = {name: axis.label for name, axis in paired.items() if name != across and across in paired}
         controls.control(experiment, "analysis.against", {None: "Nothing else"} | others, disabled=not others)
     sidebar.scoring(experiment)
-    st.divider()
-    sidebar.stream(experiment)
-    st.divider()
-    sidebar.models(experiment)
+    sidebar.stream_and_models(experiment)
 files.missing_codes(experiment)
 
 swept = results.computed(experiment, "Sweeping")

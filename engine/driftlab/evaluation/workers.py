@@ -7,6 +7,7 @@ can be cancelled midway; so do those on a file, whose rows then stay where they 
 import os
 import signal
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
@@ -19,6 +20,9 @@ from driftlab.evaluation.lab import Lab
 
 AS_FINISHED: dict[str, Any] = {"return_as": "generator_unordered", "batch_size": 1}
 IDLE_SECONDS = 3600
+
+# To cancel a batch is no mistake.
+warnings.filterwarnings("ignore", r"\d+ tasks .*adjusting the input task iterator", UserWarning, "joblib")
 
 
 class SharedProcesses(LokyBackend):

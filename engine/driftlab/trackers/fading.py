@@ -1,7 +1,7 @@
 """The forgetting factor λ, and how sums fade by it."""
 
 import math
-from typing import Any
+from dataclasses import dataclass
 
 from driftlab.arrays import Floats
 from driftlab.compiled import compiled
@@ -11,8 +11,11 @@ RESCALE = 1e20
 FORGOTTEN = 1e-250  # a weight below this is about to lose its digits
 
 
-def forgetting_factor() -> Any:
-    return number(
+@dataclass(eq=False, kw_only=True)
+class Fading:
+    """The setting of every tracker that weighs a sample of age k by λᵏ."""
+
+    lam: float = number(
         0.99985,
         1e-6,
         1.0,
@@ -21,6 +24,10 @@ def forgetting_factor() -> Any:
         scale="forgetting",
         usual=(0.8, 0.999999),
     )
+
+    @property
+    def memory(self) -> float:
+        return memory_of(self.lam)
 
 
 def memory_of(lam: float) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from driftlab.arrays import Floats
 from driftlab.compiled import compiled
-from driftlab.trackers.fading import forget, forgetting_factor, memory_of
+from driftlab.trackers.fading import Fading, forget
 from driftlab.trackers.grid import CODE, bandwidth, position, reach
 from driftlab.trackers.kernels import weight
 from driftlab.trackers.parzen import (
@@ -22,7 +22,7 @@ from driftlab.trackers.parzen import (
 
 
 @dataclass(eq=False, kw_only=True)
-class ForgettingTracker(ParzenTracker):
+class ForgettingTracker(Fading, ParzenTracker):
     """Weighs a sample of age k by λᵏ.
 
     >>> tracker = ForgettingTracker(x_range=(-3, 3), lam=0.5, H=0)
@@ -32,11 +32,6 @@ class ForgettingTracker(ParzenTracker):
     """
 
     title = "Forgetting"
-    lam: float = forgetting_factor()
-
-    @property
-    def memory(self) -> float:
-        return memory_of(self.lam)
 
     def _new_estimator(self) -> "_ForgettingSums":
         return _ForgettingSums(self)

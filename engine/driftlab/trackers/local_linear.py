@@ -6,7 +6,7 @@ import numpy as np
 
 from driftlab.arrays import Floats
 from driftlab.compiled import compiled
-from driftlab.trackers.fading import forget, forgetting_factor, memory_of
+from driftlab.trackers.fading import Fading, forget
 from driftlab.trackers.grid import CODE, KernelTracker, bandwidth, between, inside, position, reach
 from driftlab.trackers.kernels import weight
 
@@ -16,7 +16,7 @@ RIDGE = 0.002  # of h², added to the spread of x: a few close samples must not 
 
 
 @dataclass(eq=False, kw_only=True)
-class LocalLinearTracker(KernelTracker):
+class LocalLinearTracker(Fading, KernelTracker):
     """Fits a line, not a level, to the samples near each x, with a forgetting factor.
 
     >>> x = np.random.default_rng(0).uniform(0, 1, 2000)
@@ -27,11 +27,6 @@ class LocalLinearTracker(KernelTracker):
     """
 
     title = "Local linear"
-    lam: float = forgetting_factor()
-
-    @property
-    def memory(self) -> float:
-        return memory_of(self.lam)
 
     def _new_estimator(self) -> "_Lines":
         return _Lines(self)

@@ -12,7 +12,7 @@ from driftlab.arrays import Floats
 from driftlab.compiled import compiled
 from driftlab.parameters import number
 from driftlab.trackers.base import Tracker
-from driftlab.trackers.fading import forgetting_factor, memory_of
+from driftlab.trackers.fading import Fading
 
 VARIANCE_TERMS = 6  # squared residuals are noisy, so their series is shorter
 LEAST_VARIANCE = 0.01  # of the mean squared residual: a series can dip below zero
@@ -20,7 +20,7 @@ SMOOTHING = 0.02  # the penalty on term k is SMOOTHING·k², which bridges range
 
 
 @dataclass(eq=False, kw_only=True)
-class SeriesTracker(Tracker):
+class SeriesTracker(Fading, Tracker):
     """Describes the whole curve by a few cosine waves, with a forgetting factor.
 
     >>> x = np.random.default_rng(0).uniform(0, 1, 2000)
@@ -31,12 +31,7 @@ class SeriesTracker(Tracker):
     """
 
     title = "Fourier series"
-    lam: float = forgetting_factor()
     terms: int = number(14, 1, 40, "Terms", "The number of cosine waves. More give detail, and more noise.")
-
-    @property
-    def memory(self) -> float:
-        return memory_of(self.lam)
 
     def _new_estimator(self) -> "_Series":
         return _Series(self)

@@ -34,6 +34,12 @@ def presets() -> None:
             st.button(name.capitalize(), on_click=visit().adopt, args=(preset,), help=about, width="stretch")
 
 
+def stream_and_models(experiment: Experiment) -> None:
+    for section in (stream, models):
+        st.divider()
+        section(experiment)
+
+
 def stream(experiment: Experiment) -> None:
     problem = experiment.problem
     sources = problem.scenarios.titles | {problem.file: "Your data (upload a file)"}

@@ -168,6 +168,25 @@ def test_it_follows_a_fall_to_silence_and_back():
     np.testing.assert_allclose(tracker.predict_variance(GRID), 1, atol=0.3)
 
 
+def test_a_narrow_change_far_beyond_the_noise_is_not_taken_for_wild_values():
+    def bumped(x):
+        return np.sin(x) + 5 * np.maximum(1 - abs(x - 1.2) / 0.12, 0)
+
+    tracker = fitted(*sample(np.sin, 5000, noise=0.001))
+    tracker.update(*sample(bumped, 3000, noise=0.001, seed=1))
+    assert error(tracker, bumped) < 0.02
+
+
+@pytest.mark.parametrize("seed", range(1000, 1006))
+def test_a_stale_concept_does_not_set_off_restart_after_restart(seed):
+    x, noise = sample(np.zeros_like, 30_000, 0.005, seed)
+    y = np.tanh(2 * x - np.arange(len(x)) / 25_000) + noise
+    y[:3000] += 0.2 * np.sin(x[:3000])
+    tracker = fitted(x, y)
+    assert tracker.status["restarts"] < 10
+    assert error(tracker, lambda x: np.tanh(2 * x - 1.2)) < 0.005
+
+
 def test_it_learns_a_rare_event_rate():
     x, y = sample(np.zeros_like, 30_000)
     events = y > 1.645

@@ -10,7 +10,7 @@ from driftlab.trackers.adaptive.smoother import Smoother
 
 MOST = 8
 FEWEST_ROWS = 200  # a shorter stretch is not worth storing
-CONVINCING = 2.0  # log odds
+CONVINCING, EARLY_LEAD = 2.0, 10.0  # log odds
 
 
 class Concept(NamedTuple):
@@ -24,6 +24,7 @@ class Concepts:
     def __init__(self) -> None:
         self.stored: list[Concept] = []
         self.made = 0
+        self.recognised: Concept | None = None
         self._begin()
 
     def compare(self, place: Floats, y: Floats, fresh: Floats, noise: float) -> None:
@@ -31,8 +32,11 @@ class Concepts:
         if not self.stored:
             return
         curves = np.stack([*(concept.curve for concept in self.stored), fresh], axis=1)
-        losses = (((sampled(curves, place) - y[:, None]) / noise) ** 2).sum(axis=0) / 2
-        self.odds += losses[-1] - losses[:-1]
+        squares = (((sampled(curves, place) - y[:, None]) / noise) ** 2).sum(axis=0) + 1e-12
+        self.odds += len(y) / 2 * np.log(squares[-1] / squares[:-1])
+        # Almost any curve beats a fit to a few rows, so an early lead is held down.
+        self.compared += len(y)
+        self.odds -= max(self.odds.max() - EARLY_LEAD - self.compared / 20, 0)
         best = int(self.odds.argmax())
         self.recognised = self.stored[best] if self.odds[best] > CONVINCING else None
         self.held[best] += len(y) * (self.recognised is not None)
@@ -51,4 +55,4 @@ class Concepts:
 
     def _begin(self) -> None:
         self.odds, self.held = np.zeros((2, len(self.stored)))
-        self.recognised: Concept | None = None
+        self.recognised, self.compared = None, 0

@@ -12,13 +12,15 @@ PLACE, Y, ERROR, RAW_ERROR = range(4)  # what is kept of a row
 CURVE, ANCHOR, SHAPE, FLOOR = range(4)  # the curves that a forecast is made from
 ECHOES = FEATURES - ECHO  # the running means of the anchor's errors, then the last y
 LAST = ECHOES - 1
-WITNESSES = 32  # a row is not wild if a quarter of this many before it were nearly as far off
+# A row is not wild if a quarter of the last 32 rows, or all the last 3 at its knot, were nearly as far off.
+WITNESSES, NEIGHBOURS = 32, 3
 
 
 class Rows:
     def __init__(self, delay: int) -> None:
         self.seen, self.surprise = 0, 0.0
         self.kept = np.zeros((4, KEPT))  # a ring
+        self.nearby = np.zeros((KNOTS, NEIGHBOURS))  # the sizes of the latest errors at each knot
         self.echoes = np.zeros(ECHOES)
         self.past_echoes = np.zeros((delay + KEPT, ECHOES))  # a ring: as they stood before each row
         self.curves, self.weights = np.full((4, KNOTS), np.nan), np.zeros(FEATURES)
@@ -43,8 +45,10 @@ class Rows:
         `out` gets the forecast at `at` and the error at `place`. `limits` holds the noise, the number of
         times that size at which errors are clipped, and the surprise at which to stop.
         """
-        state = self.curves, self.weights, self.echoes, self.past_echoes, self.kept, self.seen, self.surprise
-        start, self.seen, self.surprise = _follow(*state, place, y, at, out, start, due, *limits)
+        state = self.curves, self.weights, self.echoes, self.past_echoes, self.kept, self.nearby
+        start, self.seen, self.surprise = _follow(
+            *state, self.seen, self.surprise, place, y, at, out, start, due, *limits
+        )
         return start
 
     def read(self, at: Floats) -> Floats:
@@ -58,7 +62,7 @@ class Rows:
         self.hush()
         self.echoes[LAST] = last_y
         self.past_echoes[: self.seen] = self.echoes
-        self.kept[RAW_ERROR] = self.surprise = 0.0
+        self.kept[RAW_ERROR] = self.nearby[:] = self.surprise = 0.0
 
     def hush(self) -> None:
         """Forget errors that were made with an anchor that is gone."""
@@ -100,8 +104,9 @@ def _read(curves: Floats, weights: Floats, echoes: Floats, at: Floats) -> Floats
 
 
 @compiled(nogil=False)
-def _widened(limit: float, error: float, kept: Floats, seen: int) -> float:
-    """The limit, doubled for as long as recent errors show that the noise or the curve has changed."""
+def _widened(limit: float, error: float, kept: Floats, seen: int, nearby: Floats) -> float:
+    """The limit, raised as far as recent errors show that the noise or the curve has changed."""
+    limit = max(limit, 4 * nearby.min())
     while limit < abs(error):
         far = 0
         for back in range(1, WITNESSES + 1):
@@ -119,6 +124,7 @@ def _follow(
     echoes: Floats,
     past_echoes: Floats,
     kept: Floats,
+    nearby: Floats,
     seen: int,
     surprise: float,
     place: Floats,
@@ -138,15 +144,18 @@ def _follow(
         if place[i] >= 0 and y[i] == y[i]:
             forecast, shape = _forecast(curves, weights, echoes, place[i]), _value(curves, SHAPE, place[i])
             out[1, i] = raw = y[i] - forecast
-            error, target = raw, y[i]
+            error, target, knot = raw, y[i], int(place[i] + 0.5)
             if abs(raw) > clip * noise * shape:
-                limit = _widened(clip * noise * shape, raw, kept, seen)
+                limit = _widened(clip * noise * shape, raw, kept, seen, nearby[knot])
                 # Past four times the limit, a row counts the less the wilder it is.
                 error = np.copysign(min(abs(raw), limit, limit / abs(raw) * 4 * limit), raw)
                 target = forecast + error
             slot = seen % KEPT
             kept[PLACE, slot], kept[Y, slot] = place[i], target
             kept[ERROR, slot], kept[RAW_ERROR, slot] = error, raw
+            for back in range(NEIGHBOURS - 1, 0, -1):
+                nearby[knot, back] = nearby[knot, back - 1]
+            nearby[knot, 0] = abs(raw)
             for e in range(ECHOES):
                 past_echoes[past, e] = echoes[e]
             echoes[LAST] = target

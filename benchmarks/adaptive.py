@@ -19,7 +19,7 @@ from driftlab.streams.recorded import RecordedCurve
 from driftlab.streams.scenarios import SCENARIOS
 from driftlab.trackers.base import Forecast
 
-SCENARIO_SEEDS, CURVE_SEEDS = range(1000, 1005), range(1000, 1010)  # the design used seeds below 10
+SCENARIO_SEEDS, CURVE_SEEDS = range(2000, 2005), range(2000, 2010)  # settings were chosen on others
 MEMORIES = np.geomspace(50, 200_000, 19)
 WITH_SHORT_MEMORIES = np.concatenate([np.geomspace(1.25, 50, 9)[:-1], MEMORIES])
 WIDTHS = (2.0, 1.0, 1.4, 2.8, 4.0, 5.6, 8.0, 16.0, 32.0, 64.0)  # D; the first is the paper's

@@ -1,4 +1,4 @@
-"""Curves that played no part in the adaptive tracker's design."""
+"""Hard curves that the adaptive tracker's settings were not tuned to."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,6 +47,15 @@ CURVES: dict[str, tuple[Callable[[Floats, Floats], Floats], float, int]] = {
     "Very low noise, drifting": (lambda x, n: np.tanh(2 * x - n / 25_000), 0.005, 50_000),
     "Nothing but noise": (lambda x, n: 0 * x, 1.0, 50_000),
     "A short stream": (lambda x, n: x**2 / 2 - x * n / 500, 1.0, 500),
+    # The curves above served once to find a fault. Those below played no part at all.
+    "Kinks that steepen": (lambda x, n: abs(np.sin(2 * x)) * (2 + n / 10_000), 0.7, 50_000),
+    "Jumps: a pulse that widens": (lambda x, n: 3.0 * (abs(x + 0.4) < 0.3 + n / 40_000), 0.3, 50_000),
+    "Fine detail on a rising level": (lambda x, n: np.sin(11 * x) / (1 + x * x) + n / 2000, 0.5, 50_000),
+    "Fast: a stretching wave": (lambda x, n: 2 * np.sin(x * (2 + np.sin(n / 500))), 0.5, 20_000),
+    "Fast: three curves, 250 rows each": (lambda x, n: 2 * np.sin(x * (1 + n // 250 % 3)), 0.5, 20_000),
+    "Local: one end lifts": (lambda x, n: np.cos(x) + np.maximum(x - 2, 0) * n / 5000, 1.0, 50_000),
+    "Very low noise, a step": (lambda x, n: np.cos(2 * x) + 0.1 * x * (n > 20_000), 0.002, 50_000),
+    "Very low noise, turning": (lambda x, n: np.arctan(x * np.cos(n / 6000)), 0.002, 50_000),
 }
 
 

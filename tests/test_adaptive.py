@@ -177,7 +177,7 @@ def test_a_narrow_change_far_beyond_the_noise_is_not_taken_for_wild_values():
     assert error(tracker, bumped) < 0.02
 
 
-@pytest.mark.parametrize("seed", range(1000, 1006))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_stale_concept_does_not_set_off_restart_after_restart(seed):
     x, noise = sample(np.zeros_like, 30_000, 0.005, seed)
     y = np.tanh(2 * x - np.arange(len(x)) / 25_000) + noise

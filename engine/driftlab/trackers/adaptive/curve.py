@@ -105,7 +105,7 @@ class Curve:
         """Store the rows up to the change, which came after `earliest`, and keep only those since."""
         seen, noise = self.rows.seen, self.noise.scale
         place, y, *_ = self.rows.latest(min(seen - earliest, seen - self.restarted, KEPT))
-        old, new = calm.features[:, -1], self.memories.fit(self.smoother, noise)[0]
+        old, new = calm.features[:, -1], self.memories.fit(self.smoother, self._scatter())[0]
         count = rows_since_change(place, y, old, new, noise)
         place, y = place[-count:], y[-count:]
         finished = self.memories.sums[-1] - summed(place, y)
@@ -130,16 +130,20 @@ class Curve:
         self.reviewed = seen
 
     def _fit(self) -> None:
-        noise = self.noise.scale * self.manner.caution
-        self.fits: Floats = self.memories.fit(self.smoother, noise)
+        scatter = self._scatter()
+        self.fits: Floats = self.memories.fit(self.smoother, scatter)
         self.fresh: Floats = self.fits[-1].copy()
         if known := self.concepts.recognised:
-            self.fits[-1] = self.smoother.fit(self.memories.sums[-1] + known.sums, noise)
+            self.fits[-1] = self.smoother.fit(self.memories.sums[-1] + known.sums, scatter[-1])
         direction = self.direction
         table = features(self.fits, self.memories.ages, direction.shape, direction.gauge, self.noise.shape)
         weights = self.stack.issue(self.rows.seen, table)
         self.rows.forecast_with(table, weights, self._floor())
         self.memory = self.memories.in_use(weights[STEP:], known.rows if known else 0)
+
+    def _scatter(self) -> Floats:
+        """The noise as each memory sees it: to a long one, drift is noise too."""
+        return self.noise.scale * self.manner.caution * np.sqrt(np.maximum(self.stack.misfits, 1))
 
     def _floor(self) -> float:
         """A small share of the recent level where the curve must be positive, and else out of reach."""

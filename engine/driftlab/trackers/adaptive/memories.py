@@ -7,7 +7,7 @@ from driftlab.compiled import compiled
 from driftlab.trackers.adaptive.knots import KNOTS, summed
 from driftlab.trackers.adaptive.smoother import Smoother, level, smooth
 
-SPANS = np.array([30, 100, 300, 1000, 3000, 9000, 27_000, 1e9])
+SPANS = np.array([12, 70, 300, 1000, 3000, 9000, 27_000, 1e9])
 MEMORIES = len(SPANS)
 SHORT, MIDDLE = 3, 4  # the first three are too short to know the curve's shape, and borrow the middle one's
 WEIGHT, SQUARE, AGE = range(3)  # Σw, Σw² and Σw·age
@@ -23,8 +23,8 @@ class Memories:
         """Add a block of rows. `kept` discounts the earlier ones, on top of each memory's own rate."""
         _add(self.sums, self.totals, summed(place, y), len(y), kept)
 
-    def fit(self, smoother: Smoother, noise: float) -> Floats:
-        """[memory, knot]"""
+    def fit(self, smoother: Smoother, noise: Floats) -> Floats:
+        """[memory, knot], given the size of the errors about each memory's curve."""
         return _fit(self.sums, self.totals, smoother.penalties, smoother.log_prior, noise)
 
     @property
@@ -54,11 +54,11 @@ def _add(sums: Floats, totals: Floats, block: Floats, rows: int, kept: float) ->
 
 
 @compiled(nogil=False)
-def _fit(sums: Floats, totals: Floats, penalties: Floats, log_prior: Floats, noise: float) -> Floats:
+def _fit(sums: Floats, totals: Floats, penalties: Floats, log_prior: Floats, noise: Floats) -> Floats:
     fits = np.empty((MEMORIES, KNOTS))
     for m in range(MEMORIES - 1, -1, -1):
         base = fits[MIDDLE] if m < SHORT else level(sums[m])
-        noise_of_sums = noise * np.sqrt(totals[SQUARE, m] / totals[WEIGHT, m])
+        noise_of_sums = noise[m] * np.sqrt(totals[SQUARE, m] / totals[WEIGHT, m])
         fit = smooth(sums[m], penalties, log_prior, base, noise_of_sums)
         for j in range(KNOTS):
             fits[m, j] = fit[j]

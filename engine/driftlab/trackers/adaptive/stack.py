@@ -22,6 +22,7 @@ SHARPNESS = 1.5  # of the softmax
 FURTHEST_BEHIND = 10.0  # in log weight, so that any expert can soon come back
 HEAD_START = 4.0  # of the anchor, after a restart
 LEAST_RIDGE = 3.0
+RECENT = 300
 
 
 class Issued(NamedTuple):
@@ -51,6 +52,7 @@ class Stack:
         self.behind = np.zeros(EXPERTS)
         self.products = np.zeros((len(HORIZONS), FEATURES + 1, FEATURES + 1))
         self.ridges = np.full((len(HORIZONS), FEATURES), 10.0)
+        self.misfits = np.ones(MEMORIES)  # each plain fit's recent squared error, in units of the noise
         self.runs = np.zeros(4)
         self.redundancy = 1.0  # this many rows of correlated errors are worth one independent row
 
@@ -78,6 +80,7 @@ class Stack:
         losses = _learn(
             self.products, self.behind, products, issued.experts, len(y), rows.seen, self.redundancy
         )
+        self.misfits += min(len(y) / RECENT, 1) * (2 * losses[:MEMORIES] / len(y) - self.misfits)
         return Trial(issued, table, losses)
 
     def regress(self) -> None:
@@ -94,7 +97,7 @@ class Stack:
     def restart(self, redundancy: float) -> None:
         """Favour the anchor, and go back to the redundancy of before the change."""
         self.waiting.clear()
-        self.redundancy = redundancy
+        self.redundancy, self.misfits[:] = redundancy, 1
         self.runs[:3] = 0, 0, redundancy * self.runs[3]
         self.behind[:] = HEAD_START
         self.behind[MEMORIES - 1] = 0

@@ -19,16 +19,17 @@ from driftlab.streams.recorded import RecordedCurve
 from driftlab.streams.scenarios import SCENARIOS
 from driftlab.trackers.base import Forecast
 
-SCENARIO_SEEDS, CURVE_SEEDS = range(2000, 2005), range(2000, 2010)  # settings were chosen on others
+SEEDS = range(2000, 2010)  # settings were chosen on others
 MEMORIES = np.geomspace(50, 200_000, 19)
 WITH_SHORT_MEMORIES = np.concatenate([np.geomspace(1.25, 50, 9)[:-1], MEMORIES])
 WIDTHS = (2.0, 1.0, 1.4, 2.8, 4.0, 5.6, 8.0, 16.0, 32.0, 64.0)  # D; the first is the paper's
 DATA = Path(__file__).parents[2] / "shared" / "data"
-FILES = {
+FILES = {  # x, y, and the delays that are shown
     "T1.csv": ("Wind Speed (m/s)", "LV ActivePower (kW)", (0, 1, 6, 24, 50, 100, 144, 200, 250)),
     "AirQualityUCI.csv": ("PT08.S1(CO)", "CO(GT)", (0, 1, 6, 24, 50, 100, 144, 200, 250)),
     "day.csv": ("temp", "cnt", (0, 1, 3, 7, 14, 21, 30, 40, 50)),
 }
+SWEPT = 51  # so many delays, spread evenly from 0 to the longest, are summed up as well
 TARGETS = {"Function": "amse", "Variance": "variance_amse"}
 
 
@@ -60,7 +61,7 @@ def mean(runs: Iterable[pd.Series]) -> pd.Series:
 def scenario_tables() -> dict[str, pd.DataFrame]:
     tables: dict[str, dict[str, dict[str, float]]] = {"Function": {}, "Variance": {}, "Intervals": {}}
     for name in SCENARIOS:
-        streams = [dl.scenario(name, seed) for seed in SCENARIO_SEEDS]
+        streams = [dl.scenario(name, seed) for seed in SEEDS]
         widths = [pd.DataFrame(hindsight(stream, MEMORIES, D) for D in WIDTHS) for stream in streams]
         adaptive = mean(map(ours, streams))
         paper, tuned = mean(runs.iloc[0] for runs in widths), mean(runs.min() for runs in widths)
@@ -88,7 +89,7 @@ def scenario_tables() -> dict[str, pd.DataFrame]:
 def curve_table() -> pd.DataFrame:
     rows = {}
     for name in CURVES:
-        streams = [unseen(name, seed) for seed in CURVE_SEEDS]
+        streams = [unseen(name, seed) for seed in SEEDS]
         adaptive = pd.DataFrame(map(ours, streams))
         paper = pd.DataFrame(hindsight(stream, WITH_SHORT_MEMORIES) for stream in streams)
         ratios = paper.mean() / adaptive.mean()
@@ -102,22 +103,36 @@ def curve_table() -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
+def _on_file(stream: CurveStream, delay: int) -> dict[str, float]:
+    adaptive, paper = ours(stream, delay), hindsight(stream, WITH_SHORT_MEMORIES, delay=delay)
+    return {
+        "Adaptive": adaptive["rmse"],
+        "Best λ": paper["rmse"],
+        "Ratio": paper["rmse"] / adaptive["rmse"],
+        "Coverage": adaptive["coverage"],
+    }
+
+
 def file_tables() -> dict[str, pd.DataFrame]:
-    rows = {}
+    rows, sweeps = {}, {}
     for name, (*_, delays) in FILES.items():
-        stream = real_stream(name)
-        for delay in delays:
-            adaptive, paper = ours(stream, delay), hindsight(stream, WITH_SHORT_MEMORIES, delay=delay)
-            rows[f"{name}, delay {delay}"] = {
-                "Adaptive": adaptive["rmse"],
-                "Best λ": paper["rmse"],
-                "Ratio": paper["rmse"] / adaptive["rmse"],
-                "Coverage": adaptive["coverage"],
-            }
+        stream, swept = real_stream(name), np.linspace(0, delays[-1], SWEPT, dtype=int).tolist()
+        rows |= {f"{name}, delay {delay}": _on_file(stream, delay) for delay in delays}
+        ratios = pd.Series({delay: _on_file(stream, delay)["Ratio"] for delay in swept})
+        sweeps[name] = {
+            "Ratio, geometric mean": np.exp(np.log(ratios).mean()),
+            "Ratio at worst": ratios.min(),
+            "Worst delay": ratios.idxmin(),
+            "Delays lost": (ratios < 1).sum(),
+        }
     edges = np.arange(4.0, 17.0, 2.0)
     bands = [f"{low:g}–{low + 2:g} m/s" for low in edges[:-1]]
     wind = pd.DataFrame([_coverage_of(real_stream("T1.csv"), edges)], ["Coverage"], bands)
-    return {"Real files": pd.DataFrame(rows).T, "T1.csv by wind speed, at no delay": wind}
+    return {
+        "Real files": pd.DataFrame(rows).T,
+        f"Real files at {SWEPT} delays": pd.DataFrame(sweeps).T,
+        "T1.csv by wind speed, at no delay": wind,
+    }
 
 
 def _coverage_of(stream: CurveStream, edges: Floats) -> Floats:

@@ -7,7 +7,7 @@ from driftlab.compiled import compiled
 from driftlab.trackers.adaptive.knots import KNOTS, summed
 from driftlab.trackers.adaptive.smoother import Smoother, level, smooth
 
-SPANS = np.array([12, 70, 300, 1000, 3000, 9000, 27_000, 1e9])
+SPANS = np.array([20, 80, 300, 1000, 3000, 9000, 27_000, 1e9])
 MEMORIES = len(SPANS)
 SHORT, MIDDLE = 3, 4  # the first three are too short to know the curve's shape, and borrow the middle one's
 WEIGHT, SQUARE, AGE = range(3)  # Σw, Σw² and Σw·age

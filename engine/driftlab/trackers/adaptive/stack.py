@@ -141,7 +141,7 @@ def _redundancy(runs: Floats, errors: Floats, delay: int) -> float:
 def _learn(
     products: Floats, behind: Floats, block: Floats, experts: Floats, rows: int, seen: int, redundancy: float
 ) -> Floats:
-    longest = 50 + seen / 2  # the first forecasts say little about later ones
+    longest = 50.0 + seen  # the first forecasts say little about later ones
     for h in range(len(HORIZONS)):
         kept = np.exp(-rows / min(HORIZONS[h], longest))
         for f in range(FEATURES + 1):

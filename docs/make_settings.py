@@ -11,8 +11,8 @@ from driftlab.parts import Registry
 
 HEAD = """# Settings
 
-Every name and setting that an experiment can hold, with its bounds. `python docs/make_settings.py` writes this
-page. Labels in the dashboard and options of the command follow the same declarations.
+Every name and setting that an experiment can hold, with its bounds. `python docs/make_settings.py` writes
+this page. Labels in the dashboard and options of the command follow the same declarations.
 """
 
 

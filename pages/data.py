@@ -10,15 +10,14 @@ from driftlab.ui import controls, files, page, player, results, sharing, words
 from driftlab.ui.visit import go_to, visit
 
 here = visit()
-experiment = here.experiment("survey")
-experiment = page.begin(experiment if experiment.on_file else files.first_guess(None, "survey"))
+experiment = page.begin(files.on_file(None, "survey"))
 tracking = experiment.problem is TRACKING
 with st.sidebar:
     controls.pick(
         "Predict",
         tracking,
         {True: "A number", False: "A label"},
-        lambda number: here.adopt(files.first_guess(TRACKING if number else CLASSIFICATION, "survey")),
+        lambda number: here.adopt(files.on_file(TRACKING if number else CLASSIFICATION, "survey")),
         st.segmented_control,
         help="Track a number against one other column, or classify rows by their features.",
     )

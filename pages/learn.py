@@ -11,7 +11,7 @@ from driftlab.ui import controls, page, player, results, sidebar
 from driftlab.ui.visit import go_to, visit
 
 here, topics = visit(), list(LESSONS)
-experiment = page.begin(here.lesson or LESSONS[topics[0]].experiment)
+experiment = page.begin(here.apart.get("lesson", LESSONS[topics[0]].experiment))
 topic = experiment.analysis["topic"]
 with st.sidebar:
     titles = {name: f"{number}\\. {lesson.title}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)}
@@ -44,9 +44,11 @@ with st.sidebar:
             )
         )
 
-text, equation = st.columns([3, 2], vertical_alignment="center")
-text.markdown(f"#### {lesson.question}\n{lesson.look_for}")
-equation.latex(lesson.equation)
+with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
+    st.markdown(f"#### {lesson.question}\n{lesson.look_for}", width="stretch")
+    with st.container(width=340, gap=None):
+        st.latex(lesson.equation)
+        st.caption(lesson.symbols, text_alignment="center")
 with st.container(key="learn_view"):
     results.live(
         experiment,

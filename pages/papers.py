@@ -3,17 +3,18 @@
 import streamlit as st
 
 from driftlab.figures.views import views
+from driftlab.presets import PAPER
 from driftlab.ui import controls, page, player, results, words
 from driftlab.ui.visit import visit
 
-experiment = page.begin(visit().experiment("paper"))
+experiment = page.begin(visit().apart.get("paper", PAPER))
 with st.sidebar:
     controls.control(experiment, "analysis.section", kind=st.radio)
     controls.control(experiment, "seed")
     st.caption(
-        "The first three: M. Jaworski, *Regression function and noise variance tracking methods for data streams "
-        "with concept drift*, 2018.\n\nThe last two: F. Guzy and M. Woźniak, *Employing dropout regularization to "
-        "classify recurring drifted data streams*, 2020."
+        "The first three: M. Jaworski, *Regression function and noise variance tracking methods for data "
+        "streams with concept drift*, 2018.\n\nThe last two: F. Guzy and M. Woźniak, *Employing dropout "
+        "regularization to classify recurring drifted data streams*, 2020."
     )
 
 paper = results.computed(experiment, "Repeating the paper's experiment")

@@ -44,7 +44,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
     ):
         value = swept.best(best).value
         point = [best, *(value if isinstance(value, tuple) else [value])]
-    st.caption("Or click any point to watch that setting. Shading spans the seeds' lowest and highest score.")
+    st.caption(
+        "Or click any point to watch that setting."
+        + " Bands and bars span the seeds' scores." * (swept.runs["seed"].nunique() > 1)
+    )
 if point:
     go_to(replace(swept.choose(point[0], point[1:]), analysis=RUN.but(focus=point[0])))
 with st.expander("The figures", type="compact"):

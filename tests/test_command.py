@@ -55,6 +55,7 @@ def test_classify_exports_probabilities_and_keeps_labels_as_text(sensor, tmp_pat
         ("track FILE --x x --y y --tracker adaptive --W 5", "has --W"),
         ("track FILE --x x --y y --out FILE", "would be overwritten"),
         ("track FILE --x x --y y --out missing/folder.csv", "folder.csv"),
+        ("track FILE --x x --y y --out sheet.xlsx", "written as CSV"),
         ("track absent.csv --x x --y y", "cannot read"),
         ("classify FILE --target y", "no label"),
         ("run FILE", "not valid JSON"),

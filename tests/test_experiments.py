@@ -142,7 +142,8 @@ def test_every_setting_has_a_bound_and_help():
 
 def test_a_model_sees_the_same_data_whatever_runs_beside_it():
     def accuracy(*models):
-        code = f"import driftlab as dl; e = dl.Experiment.of({{'name': 'clusters', 'chunks': 60}}, {list(models)}, 4)"
+        stream = {"name": "clusters", "chunks": 60}
+        code = f"import driftlab as dl; e = dl.Experiment.of({stream}, {list(models)}, 4)"
         code += "; print(dl.run(e).table.set_index('model').accuracy['D25'])"
         return subprocess.check_output([sys.executable, "-c", code])  # apart, so that no cache answers
 
@@ -150,5 +151,6 @@ def test_a_model_sees_the_same_data_whatever_runs_beside_it():
 
 
 def test_the_library_loads_no_streamlit():
-    code = "import sys, driftlab as dl; [getattr(dl, name) for name in dl.__all__]; print('streamlit' in sys.modules)"
+    code = "import sys, driftlab as dl; [getattr(dl, name) for name in dl.__all__]"
+    code += "; print('streamlit' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"

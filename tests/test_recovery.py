@@ -75,3 +75,9 @@ def test_false_alarms_are_counted():
 def test_one_alarm_is_a_hit_for_one_drift_at_most():
     assert detection([15], [10, 14], tolerance=20) == {"hits": 1, "delay": 1, "false_alarms": 0}
     assert np.isnan(detection([], [10])["delay"])
+
+
+def test_a_stray_dip_early_in_a_transition_does_not_hide_the_real_one():
+    accuracy = [0.9] * 4 + [0.8, 0.9, 0.7, 0.45, 0.7] + [0.9] * 11
+    row = recovery(accuracy, [(4, 8)], window=3).iloc[0]
+    assert (row.t1, row.t2, row.loss) == (4, 9, pytest.approx(0.5))

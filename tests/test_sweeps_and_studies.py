@@ -80,7 +80,6 @@ def test_a_model_compared_with_itself_has_no_winner():
     assert (study.matrix == "−").all(axis=None) and study.pairs["p"].tolist() == [1]
 
 
-@pytest.mark.filterwarnings("ignore:.*tasks")
 def test_raising_from_progress_cancels_and_keeps_what_had_finished(forget):
     def cancel(share):
         if share > 0.3:
@@ -99,11 +98,11 @@ def test_raising_from_progress_cancels_and_keeps_what_had_finished(forget):
 @pytest.mark.parametrize("section", ["growing", "moving", "noisy"])
 def test_jaworskis_choices_are_within_five_percent_of_our_minimum(section):
     paper = dl.run(dl.Experiment.of("moving", ["window"], analysis={"name": "paper", "section": section}))
-    assert [claim.verdict for claim in paper.claims[:2]] == ["Reproduced"] * 2
+    assert [claim.verdict for claim in paper.claims[:2]] == ["✓ Reproduced"] * 2
 
 
 def test_a_verdict_follows_from_the_numbers():
-    assert Claim("a", "b", False, "why").verdict == "Not reproduced: why"
+    assert Claim("a", "b", False, "why").verdict == "✗ Not reproduced: why"
 
 
 def test_tables_keep_users_words_as_text():

@@ -11,14 +11,16 @@ from driftlab.presets import JAWORSKI
 from tests.browser import harness
 from tests.command import COMMAND
 
-BARE = "import streamlit as st, plotly.graph_objects as go\nst.plotly_chart(go.Figure(go.Scatter(y=[1, 3, 2])))\n"
+BARE = """import streamlit as st, plotly.graph_objects as go
+st.plotly_chart(go.Figure(go.Scatter(y=[1, 3, 2])))"""
 CHART = ".scatterlayer .trace"
 PLAYER = "document.querySelector('[data-testid=stMain] .dl-player')"
 # The milliseconds from the next key press until the first card has changed and is painted.
 RESPONSE = f"""() => {{ window.response = new Promise(done => {{
     const figures = () => {PLAYER}.querySelector('.dl-card').textContent, before = figures();
     addEventListener('keydown', () => {{ const began = performance.now();
-        const look = () => figures() != before ? setTimeout(() => done(performance.now() - began)) : requestAnimationFrame(look);
+        const look = () => figures() != before
+            ? setTimeout(() => done(performance.now() - began)) : requestAnimationFrame(look);
         look(); }}, {{once: true, capture: true}}); }}); }}"""
 FRAMES = f"""() => new Promise(done => {{ const seen = new Set(), began = performance.now();
     const look = () => {{ seen.add({PLAYER}.dataset.frame);

@@ -23,9 +23,7 @@ def finite(name: str, values: Any) -> Floats:
     bad = _first_bad(flat)
     if bad >= 0:
         place = ", ".join(str(i) for i in np.unravel_index(bad, array.shape))
-        raise ValueError(
-            f"{name} must be finite (no NaN or inf) and within ±{LARGEST:g}, but {name}[{place}] is {flat[bad]}"
-        )
+        raise ValueError(f"{name} must be finite and within ±{LARGEST:g}, but {name}[{place}] is {flat[bad]}")
     return array
 
 

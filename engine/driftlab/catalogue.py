@@ -1,4 +1,4 @@
-"""Every stream and model that an experiment can name. Stored experiments use these names: never change one."""
+"""Every stream and model that an experiment can name. Stored experiments use the names: change none."""
 
 from typing import Any
 

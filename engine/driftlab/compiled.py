@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import platformdirs
 
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy"}
 _CONFIG: Any = numba.config
 _CONFIG_LOCK = Lock()
 _CACHE = Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("driftlab"))
@@ -28,7 +29,7 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
         users = _CONFIG.CACHE_DIR
         _CONFIG.CACHE_DIR = str(cache_folder(function))
         try:
-            return numba.njit(**{"cache": True, "nogil": True, "error_model": "numpy"} | options)(function)
+            return numba.njit(**_OPTIONS | options)(function)
         finally:
             _CONFIG.CACHE_DIR = users
 

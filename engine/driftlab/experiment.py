@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -57,9 +57,11 @@ class Experiment:
 
     @classmethod
     def of(
-        cls, stream: Any, models: Iterable[Any], seed: int = 0, delay: int = 0, analysis: Any = "run"
+        cls, stream: Any, models: Sequence[Any], seed: int = 0, delay: int = 0, analysis: Any = "run"
     ) -> "Experiment":
         """Each part is a name, or a dict of a name and settings."""
+        if not isinstance(models, list | tuple):
+            raise ValueError(f"models must be a list, not {brief(models)}")
         source = STREAMS.read(stream)
         chosen = tuple(_problem(source).models.read(model) for model in models)
         return cls(source, chosen, seed, delay, ANALYSES.read(analysis))
@@ -75,8 +77,6 @@ class Experiment:
             raise ValueError(f"unknown version {brief(stored['version'])}; this Drift Lab reads {VERSION}")
         for name in stored.keys() - {"version", *cls.__dataclass_fields__}:
             raise ValueError(f"unknown field {brief(name)} in the experiment")
-        if not isinstance(stored["models"], list):
-            raise ValueError(f"models must be a list, not {brief(stored['models'])}")
         return cls.of(**{name: value for name, value in stored.items() if name != "version"})
 
     @classmethod
@@ -126,7 +126,7 @@ class Experiment:
 
     @cached_property
     def labels(self) -> list[str]:
-        """A different name for each model, which gives its memory and any setting that is not the usual one."""
+        """A different name for each model, which gives its memory and any unusual setting."""
         seen: Counter[str] = Counter()
         labels = []
         for label in map(_label, self.models):

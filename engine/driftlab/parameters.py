@@ -159,7 +159,8 @@ class Configurable:
     title: ClassVar[str]
 
     def __post_init__(self) -> None:
-        for name, parameter in declared(type(self)).items():
+        kind: type = type(self)
+        for name, parameter in declared(kind).items():
             object.__setattr__(self, name, parameter.check(name, getattr(self, name)))
 
 
@@ -167,6 +168,11 @@ class Configurable:
 def declared(kind: type) -> dict[str, Parameter]:
     """The parameters of a Configurable class, by name."""
     return {f.name: f.metadata["parameter"] for f in dataclasses.fields(kind) if "parameter" in f.metadata}
+
+
+def expect(name: str, value: object, kind: type, described: str) -> None:
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be {described}; it is a {type(value).__name__}")
 
 
 def brief(value: object) -> str:

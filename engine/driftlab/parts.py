@@ -10,7 +10,7 @@ from driftlab.parameters import Parameter, brief, declared
 
 @dataclass(frozen=True)
 class Entry:
-    """A line of the catalogue: a class, and the settings in which this use of it differs from its defaults."""
+    """A line of the catalogue: a class, and the settings in which this use differs from its defaults."""
 
     kind: Any
     origin: Literal["paper", "ours", "peer", "baseline"] = "paper"

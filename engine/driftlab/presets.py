@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from driftlab.experiment import Experiment
+from driftlab.experiment import CLASSIFICATION, TRACKING, Experiment
 
 
 def _paper(scenario: str, lam: float, W: int, target: str = "function") -> Experiment:
@@ -22,6 +22,8 @@ JAWORSKI = {
 GUZY = Experiment.of(
     "clusters", ["mlp", "d25", "dw25", "memory"], seed=3, analysis={"name": "run", "focus": 1}
 )
+USUAL = {TRACKING.name: JAWORSKI["moving"], CLASSIFICATION.name: GUZY}
+PAPER = Experiment.of("growing", ["forgetting", "window"], analysis="paper")
 
 
 def for_file(stream: dict[str, Any], rows: int) -> Experiment:

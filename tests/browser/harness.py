@@ -83,7 +83,8 @@ class Visitor:
         self.page.wait_for_function(
             """(token) => {
                 const idle = document.querySelector('[data-test-script-state="notRunning"]')
-                    && document.querySelector('.dl-chart .main-svg, .dl-error, [data-testid="stException"], [data-testid="stAlert"]');
+                    && document.querySelector('.dl-chart .main-svg, .dl-error, '
+                        + '[data-testid="stException"], [data-testid="stAlert"]');
                 if (!idle || window.idle?.token !== token) window.idle = {token, since: performance.now()};
                 return performance.now() - window.idle.since > 600;
             }""",

@@ -69,3 +69,19 @@ def test_users_words_stay_text(visitor, tmp_path):
 def test_a_file_that_is_no_table_gets_a_message(visitor, tmp_path):
     (tmp_path / "empty.csv").write_text("\n")
     assert visitor.open("data").upload(tmp_path / "empty.csv").errors == ["the file is empty"]
+
+
+def test_chosen_columns_last_until_another_file_replaces_the_first_everywhere(visitor, data):
+    visitor.open("data").upload(data / "day.csv").select("x", "temp", exact=True)
+    visitor.go("Recurring drift").go("Your data").click("A label", "radio").click("A number", "radio")
+    assert visitor.experiment.stream["x"] == "temp"
+    visitor.upload(data / "usenet1.arff")
+    assert visitor.go("Track").errors == visitor.go("Your data").errors == []
+    assert "Predicting interesting" in visitor.go("Recurring drift").text
+
+
+def test_a_file_of_times_and_values_alone_says_what_is_lacking(visitor, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "time,value\n" + "".join(f"2024-01-{day},{day / 7}\n" for day in range(10, 30))
+    )
+    assert "choose the columns x and y" in visitor.open("data").upload(tmp_path / "log.csv").errors[0]

@@ -99,3 +99,14 @@ def test_links_and_the_player_work_behind_a_proxy(new_visitor, strips_prefix):
         link = first.settle().go("Compare").page.evaluate("location.href")
         assert link.startswith(f"{outer}compare?e=")
         assert new_visitor(outer).open(link).text == first.text
+
+
+def test_controls_show_the_experiments_values_on_every_page_and_back_leads_back(visitor):
+    visitor.open("", SHORT.set("stream.noise", 2))
+    for title in ["Tune", "Compare", "Track", "Tune"]:
+        expect(visitor.go(title).page.get_by_role("slider", name="Noise")).to_have_attribute(
+            "aria-valuetext", "2"
+        )
+        expect(visitor.page.get_by_role("spinbutton", name="Seed")).to_have_value("11")
+    visitor.page.go_back()
+    assert visitor.settle().experiment.analysis.name == "run"

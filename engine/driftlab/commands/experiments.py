@@ -8,14 +8,14 @@ from typing import IO, Any
 
 import click
 
-from driftlab.analyses import ANALYSES, SECTIONS
+from driftlab.analyses import SECTIONS
 from driftlab.commands.options import as_json
 from driftlab.commands.output import OUT, check_apart, print_table, progress_bar, records, report_notes
 from driftlab.evaluation.lab import Lab
 from driftlab.evaluation.running import run_in
 from driftlab.experiment import Experiment
 from driftlab.figures import tables
-from driftlab.presets import GUZY
+from driftlab.presets import PAPER
 from driftlab.streams.reading.source import load
 
 workers = click.option(
@@ -94,7 +94,7 @@ def reproduce(
 
     lab, papers = Lab(None, workers or -1, scheduler), []
     for section in sections or SECTIONS:
-        experiment = Experiment(GUZY.stream, GUZY.models, analysis=ANALYSES.part("paper", section=section))
+        experiment = PAPER.set("analysis.section", section)
         with progress_bar(SECTIONS[section]) as progress:
             papers.append(run_in(lab, experiment, progress))
         if not as_json:

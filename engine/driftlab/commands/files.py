@@ -17,7 +17,10 @@ from driftlab.parameters import Parameter
 from driftlab.presets import for_file
 from driftlab.streams.reading.source import load
 
-ABOUT = "FILE is text, Excel, ARFF or Parquet, or - for standard input. A model's option applies to all that have it."
+ABOUT = (
+    "FILE is text, Excel, ARFF or Parquet, or - for standard input. "
+    "A model's option applies to all that have it."
+)
 
 
 def _stream_parameters(problem: Problem) -> dict[str, Parameter]:

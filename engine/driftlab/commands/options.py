@@ -14,7 +14,7 @@ def options_for(parameters: Mapping[str, Parameter]) -> Callable[[Any], Any]:
     """An option that is not given arrives as None, or as an empty tuple if it may be repeated."""
 
     def decorate(command: Any) -> Any:
-        for name, parameter in reversed(parameters.items()):
+        for name, parameter in reversed(list(parameters.items())):
             several = isinstance(parameter, Several)
             about = parameter.help + " May be repeated." * several
             form = _form(parameter.item if isinstance(parameter, Several) else parameter)

@@ -16,7 +16,24 @@ from driftlab.figures import tables
 if TYPE_CHECKING:
     import pandas as pd
 
-OUT = click.Path(dir_okay=False, writable=True, allow_dash=True)
+
+class _CsvPath(click.Path):
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        if Path(value).suffix.lower() in (
+            ".xlsx",
+            ".xls",
+            ".ods",
+            ".parquet",
+            ".json",
+            ".gz",
+            ".arff",
+            ".tsv",
+        ):
+            self.fail("the file is written as CSV, so name it .csv", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+OUT = _CsvPath(dir_okay=False, writable=True, allow_dash=True)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from driftlab.arrays import Floats, Ints
 from driftlab.evaluation.frames import Frames
 from driftlab.evaluation.recovery import WINDOW, detection, recoveries, recovery
 from driftlab.learners.base import Learner
+from driftlab.parameters import expect
 from driftlab.streams.base import BLOCK, LabelStream
 from driftlab.streams.label_scenario import LabelScenario
 
@@ -80,6 +81,8 @@ def classify(
     probabilities in that order: -1 and NaN before the learner has seen a label. With `row_by_row`, each
     label arrives straight after its row, and scores are still per chunk.
     """
+    expect("learner", learner, Learner, "a learner; `peer` makes one of another library's model")
+    expect("stream", stream, LabelStream, "a labelled scenario, or RecordedLabels")
     size, labels = stream.chunk_size, len(stream.labels)
     if stream.length <= size:
         raise ValueError(

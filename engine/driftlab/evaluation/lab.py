@@ -13,7 +13,6 @@ from driftlab.evaluation.classification import Classification, classify
 from driftlab.evaluation.tracking import Progress, Tracking, track
 from driftlab.experiment import TRACKING, Experiment
 from driftlab.parts import Part
-from driftlab.streams.base import Drift
 from driftlab.streams.files import EXAMPLE
 from driftlab.streams.reading import Reading, read_table
 from driftlab.streams.wording import listed
@@ -63,7 +62,9 @@ class Lab:
             return self._tables.fetch(EXAMPLE, example_table)
         if (data := self.data) is None or file["sha256"] != self.sha256:
             given = (
-                ": upload it, or pass it with --data" if data is None else ", and the one given is another"
+                ": upload it in the page, or give it to the command as --data"
+                if data is None
+                else ", and the one given is another"
             )
             raise ValueError(
                 f"this experiment needs the data file with SHA-256 {file['sha256'][:12]}…{given}"
@@ -115,7 +116,7 @@ class Lab:
         stream = file.build().stream(self.table(file))
         if file.settings.get("detected"):
             alarms = classify(LEARNERS.part("trained_d25", sensitivity=3).build(), stream).alarms
-            stream._drifts = tuple(Drift(row, row) for row in (alarms * stream.chunk_size).tolist())
+            stream.mark((alarms * stream.chunk_size).tolist())
         return stream
 
 

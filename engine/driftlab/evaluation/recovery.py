@@ -88,7 +88,8 @@ def recoveries(
         fallen = curve[d : min(end + 2, e)] < threshold
         if fallen.any():
             t1 = d + int(fallen.argmax())
-            t2 = t1 + int(np.append(curve[t1:e] >= threshold, True).argmax())
+            deepest = d + int(np.nanargmin(curve[d : d + len(fallen)]))  # noise may cross the line before it
+            t2 = deepest + int(np.append(curve[deepest:e] >= threshold, True).argmax())
             lowest_at = t1 + int(np.nanargmin(curve[t1:t2]))
             lowest = float(curve[lowest_at])
             restoration_time = (t2 - t1) / len(curve)  # (2)

@@ -6,6 +6,7 @@ from typing import Any
 from driftlab.evaluation.lab import Lab
 from driftlab.evaluation.tracking import Progress
 from driftlab.experiment import Experiment
+from driftlab.parameters import expect
 from driftlab.streams.reading.source import Source, load
 
 # Imported on use: a plain run should not wait for pandas.
@@ -27,6 +28,7 @@ def run(
     >>> run(Experiment.of({"name": "sudden", "length": 1000}, ["stationary"])).table["model"].tolist()
     ['Stationary']
     """
+    expect("experiment", experiment, Experiment, "an Experiment, such as Experiment.load(path) gives")
     return run_in(Lab(None if data is None else load(data), workers, scheduler), experiment)
 
 

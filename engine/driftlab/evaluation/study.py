@@ -41,7 +41,7 @@ class Studied:
         groups = self.runs.groupby(["scenario", "model"], sort=False)
         beside = [name for name in BESIDE if name in self.runs and name != self.metric]
         table = groups[[self.metric, *beside]].mean()
-        table.insert(1, "±", groups[self.metric].agg(statistics.margin, self.level))
+        table.insert(1, "margin", groups[self.metric].agg(statistics.margin, self.level))
         return table.reset_index()
 
     @cached_property
@@ -50,7 +50,7 @@ class Studied:
 
     @property
     def matrix(self) -> pd.DataFrame:
-        """As the second paper's Table II: + where the column's model is significantly better than the row's."""
+        """As the paper's Table II: + where the column's model is significantly better than the row's."""
         labels = self.experiment.labels
         matrix = pd.DataFrame("−", index=pd.Index(labels, name="Compared to"), columns=labels)
         for pair in self.pairs[self.pairs["significant"]].itertuples():
@@ -67,10 +67,11 @@ class Studied:
         if models == 1:
             return f"{lead} Add a second model to test a difference."
         if streams < needed:
-            return f"{lead} That is too few streams for any result to be significant: it takes at least {needed}."
+            return f"{lead} That is too few streams for a significant result: it takes at least {needed}."
         beaten = (self.matrix[best] == "+").sum()
-        whom = "every other model" if beaten == models - 1 else f"{beaten or 'none'} of the others"
-        return f"{lead} At {100 * self.level:g}% it is significantly better than {whom}."
+        whom = "every other model" if beaten == models - 1 else f"{beaten} of the others"
+        finding = f"significantly better than {whom}" if beaten else "not significantly better than any other"
+        return f"{lead} At {100 * self.level:g}% it is {finding}."
 
     def single(self, scenario: str, seed: int) -> Experiment:
         """One of the streams, as a plain run."""

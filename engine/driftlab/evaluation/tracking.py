@@ -9,6 +9,7 @@ import numpy as np
 
 from driftlab.arrays import Floats, Ints
 from driftlab.evaluation.forecasts import ForecastScores
+from driftlab.parameters import expect
 from driftlab.streams.base import BLOCK, CurveStream, Drift
 from driftlab.streams.scenario import Scenario
 from driftlab.trackers.base import Forecast, Tracker
@@ -60,6 +61,8 @@ def track(
 
     aMSE is estimated from about `checkpoints` looks; with as many as there are rows it is exact.
     """
+    expect("tracker", tracker, Tracker, "a tracker")
+    expect("stream", stream, CurveStream, "a scenario for trackers, or a RecordedCurve")
     grid = np.linspace(*stream.x_range, GRID_POINTS)
     n, weights = plan(stream.length, stream.drifts, checkpoints)
     scores = ForecastScores(stream.x_range, n, tracker.delay)

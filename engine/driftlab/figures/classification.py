@@ -8,7 +8,7 @@ import numpy as np
 from driftlab.evaluation.classification import Classification
 from driftlab.evaluation.runs import Runs
 from driftlab.figures.chart import Chart, axis, safe
-from driftlab.figures.learning_curves import learning_curves
+from driftlab.figures.learning_curves import learning_curves, smoothing
 from driftlab.figures.models import card, look
 from driftlab.figures.style import CATEGORIES, GREY, faded
 from driftlab.figures.view import Card, View
@@ -53,7 +53,7 @@ def sentence(runs: Runs) -> str:
         )
         lead = f"Predicting {runs.stream.target_name}. The dashed upright lines are {whose}."
     drawn = ", with how long it takes to recover and how far it falls" * bool(count)
-    smoothed = "; the others are smoothed" * (len(runs.ready) > 1 and experiment.analysis["smoothing"] > 1)
+    smoothed = "; the others are smoothed" * (len(runs.ready) > 1 and smoothing(runs) > 1)
     verdict = f" {experiment.labels[best]} is the most accurate." * (len(runs.ready) > 1)
     return f"{lead} {experiment.labels[runs.focus]} is drawn chunk by chunk{drawn}{smoothed}.{verdict}"
 
@@ -115,8 +115,8 @@ def _units(chart: Chart, runs: Runs, domain: list[float]) -> None:
     dropped = np.array(runs.results[place].frames.dropped)
     rows = math.ceil(math.sqrt(dropped.shape[1] / 2))
     cells = np.pad(2 - dropped, [(0, 0), (0, -dropped.shape[1] % rows)]).reshape(len(dropped), rows, -1)
-    title = f"{runs.experiment.models[place].entry.title}'s hidden units"
-    panel = chart.panel(axis("pale ones are dropped", domain=domain, **BARE), axis(**BARE), safe(title))
+    title = f"{runs.experiment.models[place].entry.title}'s units"
+    panel = chart.panel(axis("pale: dropped", domain=domain, **BARE), axis(**BARE), safe(title))
     colours = [(0, faded(GREY, 0)), (0.5, faded(GREY, 0.2)), (1, look(runs.experiment, place).colour)]
     look_of_cells = {"colorscale": colours, "zmin": 0, "zmax": 2, "xgap": 1, "ygap": 1, "showscale": False}
     panel.add({"z": cells.astype(np.uint8)}, type="heatmap", **look_of_cells)

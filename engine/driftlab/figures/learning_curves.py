@@ -15,51 +15,62 @@ from driftlab.figures.timeline import mark_gaps, time_axis
 
 MOST_POINTS = 1500
 MOST_MARKED = 60
-LABEL_WIDTH = 0.125  # of the visible range: a label closer than this to the last one waits for a zoom
+LABEL_WIDTH = 0.11  # of the visible range: a label closer than this to the last one waits for a zoom
 
 
 def learning_curves(runs: Runs, animated: bool = True) -> Chart:
     experiment, stream, chosen = runs.experiment, runs.stream, runs.results[runs.focus]
     drifts = recoveries(chosen.accuracy, chosen.drifts, WINDOW.default, None, 1)
-    first, stop = visible(runs)
+    first, stop = _visible(drifts, experiment.analysis["drift"], len(chosen.n))
     subject = f"{experiment.stream.name} {len(chosen.n)} {experiment.analysis['drift']}"
     chart = Chart("Accuracy by chunk, with alarms and the active submodel below", 2, subject)
     chart.layout |= {"showlegend": True}
     curves = {
-        place: result.accuracy
-        if place == runs.focus
-        else _smooth(result.accuracy, experiment.analysis["smoothing"])
+        place: result.accuracy if place == runs.focus else _smooth(result.accuracy, smoothing(runs))
         for place, result in runs.ready.items()
     }
     lowest = min(np.nanmin(curve[first:stop]) for curve in curves.values())
     room = 0.13 * max(1 - lowest, 0.1)  # for a row of labels
     across = time_axis(stream, "chunk", stream.chunk_size, range=(first, stop))
+    detecting = [place for place in (runs.focus, *runs.ready) if runs.results[place].detects_drift]
     top = chart.panel(
-        across | {"showticklabels": False, "title": None, "showgrid": False},
-        axis("accuracy", domain=[0.2, 1], range=[lowest - 1.9 * room, 1 + room], showgrid=False),
+        across | {"showgrid": False} | ({"showticklabels": False, "title": None} if detecting else {}),
+        axis(
+            "accuracy",
+            domain=[0.2 * bool(detecting), 1],
+            range=[lowest - 1.9 * room, 1 + room],
+            showgrid=False,
+        ),
     )
     _shade_concepts(top, runs, lowest - 1.9 * room, first, stop)
     for place in sorted(curves, key=lambda place: place == runs.focus):
-        line = look(experiment, place).line(1.3 if place == runs.focus and stop - first > 300 else 2)
+        line = look(experiment, place).line(2)
+        if place == runs.focus and stop - first > 300:  # dashes would make a thicket of it
+            line |= {"width": 1.2, "dash": "solid"}
         top.line(*_thin(curves[place], first, stop), experiment.labels[place], line, showlegend=False)
     if chosen.bayes is not None:
         top.line(*_thin(_ceiling(chosen), first, stop), "Bayes ceiling", TRUTH)
     _mark(top, [d for d in drifts if first <= d.drift < stop][:MOST_MARKED], stop - first, room)
     mark_gaps(top, stream, lowest - 1.9 * room, stream.chunk_size)
-    _submodels(chart, runs, across | {"matches": "x"})
+    if detecting:
+        _submodels(chart, runs, detecting[0], across | {"matches": "x"})
     if animated:
         top.cursor(chosen.frames.chunks, [-1, 2])
     return chart
 
 
-def visible(runs: Runs) -> tuple[int, int]:
+def smoothing(runs: Runs) -> int:
+    """In chunks. A short stream gets less, or its dips would vanish."""
+    return min(runs.experiment.analysis["smoothing"], len(runs.results[runs.focus].n) // 20 or 1)
+
+
+def _visible(drifts: list[Recovery], number: int, chunks: int) -> tuple[int, int]:
     """The chunks in view: all, or those round the chosen drift."""
-    chosen, number = runs.results[runs.focus], runs.experiment.analysis["drift"]
-    if not 0 < number <= len(chosen.drifts):
-        return 0, len(chosen.n)
-    drift = recoveries(chosen.accuracy, chosen.drifts, WINDOW.default, None, 1)[number - 1]
+    if not 0 < number <= len(drifts):
+        return 0, chunks
+    drift = drifts[number - 1]
     end = int(np.fmax(drift.t2, drift.drift_end))
-    return max(drift.drift - WINDOW.default, 0), min(end + WINDOW.default * 2, len(chosen.n))
+    return max(drift.drift - WINDOW.default, 0), min(end + WINDOW.default * 2, chunks)
 
 
 def _mark(panel: Panel, drifts: list[Recovery], width: int, room: float) -> None:
@@ -73,14 +84,14 @@ def _mark(panel: Panel, drifts: list[Recovery], width: int, room: float) -> None
             panel.note(
                 "", d.lowest_at, d.lowest, ax=d.lowest_at, ay=d.reference, axref="x", ayref="y", **arrow
             )
-        at = d.t1 if dipped else d.drift
-        if at - labelled >= LABEL_WIDTH * width:
-            labelled, small = at, {"font": {"size": 12}, "xanchor": "left", "xshift": -6, "borderpad": 0}
+        at, arrow_at = ((d.t1 + d.t2) / 2, d.lowest_at) if dipped else (d.drift, d.drift)
+        if min(at, arrow_at) - labelled >= LABEL_WIDTH * width:
+            labelled, small = max(at, arrow_at), {"font": {"size": 12}, "bgcolor": PAPER, "borderpad": 0}
             panel.note(
                 f"time {d.restoration_time:.3f}" if dipped else "no dip", at, 1, yanchor="bottom", **small
             )
             if dipped:
-                panel.note(f"loss {d.loss:.2f}", at, d.lowest, yanchor="top", bgcolor=PAPER, **small)
+                panel.note(f"loss {d.loss:.2f}", arrow_at, d.lowest, yanchor="top", **small)
     if level:
         x, y = np.transpose(level)
         panel.line(x, y, "95% line", {"color": RED, "width": 1.2, "dash": "dash"}, hoverinfo="skip")
@@ -114,32 +125,28 @@ def _shade_concepts(panel: Panel, runs: Runs, bottom: float, first: int, stop: i
             )
 
 
-def _submodels(chart: Chart, runs: Runs, across: dict[str, Any]) -> None:
-    """Those of the chosen model, or of the first that has any."""
-    detecting = [place for place, result in runs.ready.items() if result.detects_drift]
-    place = runs.focus if runs.focus in detecting or not detecting else detecting[0]
+def _submodels(chart: Chart, runs: Runs, place: int, across: dict[str, Any]) -> None:
     result, entry = runs.results[place], runs.experiment.models[place].entry
     what, most = "concept" if entry.origin == "ours" else "submodel", max(int(result.active.max()) + 1, 2)
     panel = chart.panel(
         across, axis(what, domain=[0, 0.18], range=[-0.4 * most, 1.15 * most], tickvals=[1, most])
     )
-    if result.detects_drift:
-        line = look(runs.experiment, place).line(1.8) | {"shape": "hv", "dash": "solid"}
-        changes = np.append(
-            np.flatnonzero(np.diff(result.active, prepend=-2))[: MOST_POINTS * 4], len(result.n) - 1
-        )
-        active = np.where(result.active < 0, np.nan, result.active + 1)[changes]
-        panel.line(changes, active, f"active {what} of {entry.title}", line)
-        alarms = result.alarms[:: len(result.alarms) // MOST_POINTS + 1]
-        marker = {"symbol": "line-ns-open", "size": 7, "color": INK}
-        panel.add(
-            x=alarms,
-            y=np.full(len(alarms), -0.15 * most),
-            mode="markers",
-            marker=marker,
-            name="alarm",
-            showlegend=True,
-        )
+    line = look(runs.experiment, place).line(1.8) | {"shape": "hv", "dash": "solid"}
+    changes = np.append(
+        np.flatnonzero(np.diff(result.active, prepend=-2))[: MOST_POINTS * 4], len(result.n) - 1
+    )
+    active = np.where(result.active < 0, np.nan, result.active + 1)[changes]
+    panel.line(changes, active, f"active {what} of {entry.title}", line)
+    alarms = result.alarms[:: len(result.alarms) // MOST_POINTS + 1]
+    marker = {"symbol": "line-ns-open", "size": 7, "color": INK}
+    panel.add(
+        x=alarms,
+        y=np.full(len(alarms), -0.15 * most),
+        mode="markers",
+        marker=marker,
+        name="alarm",
+        showlegend=True,
+    )
 
 
 def _smooth(accuracy: Floats, chunks: int) -> Floats:

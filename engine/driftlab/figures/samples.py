@@ -15,6 +15,7 @@ REACH = 3  # memories back, where a weight has fallen to 5%
 
 def recent(stream: Any, n: Ints, model: Part, status: dict[str, Floats]) -> tuple[Floats, Floats, Floats]:
     """x, y and weight, each [frame, sample]; NaN where there are too few. A long memory is thinned evenly."""
+    memory: float | Floats
     if "W" in model:
         memory, reach = np.inf, np.minimum(n, model["W"])
     else:

@@ -45,4 +45,5 @@ def document(title: str, parts: Iterable[str | bytes]) -> str:
 
 
 def embedded(page: str, height: int) -> str:
-    return f'<iframe title="Drift Lab" srcdoc="{html.escape(page)}" style="width:100%;height:{height}px;border:0"></iframe>'
+    style = f"width:100%;height:{height}px;border:0"
+    return f'<iframe title="Drift Lab" srcdoc="{html.escape(page)}" style="{style}"></iframe>'

@@ -12,6 +12,7 @@ from driftlab.figures.models import look
 from driftlab.figures.style import GREY, INK, figure
 from driftlab.figures.timeline import moment
 from driftlab.figures.view import View
+from driftlab.streams.wording import count
 from driftlab.trackers.fading import memory_of
 
 ENOUGH = 20  # rows in a stretch of x, for its figures to be quoted
@@ -23,7 +24,9 @@ def survey_view(survey: Surveyed) -> View:
         charts = [_curves_and_coverage(survey), tracking.errors(runs, animated=False)]
         return View(_verdict(survey), charts, 430, tracking.cards(runs, animated=False))
     charts = [learning_curves(runs, animated=False)]
-    return View(classification.sentence(runs), charts, 400, classification.cards(runs))
+    return View(
+        f"{_label_verdict(survey)} {classification.sentence(runs)}", charts, 400, classification.cards(runs)
+    )
 
 
 def _curves_and_coverage(survey: Surveyed) -> Chart:
@@ -66,13 +69,24 @@ def _curves_and_coverage(survey: Surveyed) -> Chart:
     return chart
 
 
+def _label_verdict(survey: Surveyed) -> str:
+    ours = survey.runs.results[OURS]
+    if not len(ours.alarms):
+        return "Our learner recognised no change of concept."
+    return (
+        f"Our learner recognised {count(len(ours.alarms), 'change')} of concept, and holds {ours.stored[-1]}."
+    )
+
+
 def _verdict(survey: Surveyed) -> str:
     runs, rmse = survey.runs, survey.table["rmse"]
     lam = runs.experiment.models[BEST_MEMORY]["lam"]
     if survey.gain >= PLAIN_GAIN:
-        memory = f"about {figure(memory_of(lam), 2)} rows ({setting('lam', lam)})"
+        memory = f"about {float(f'{memory_of(lam):.2g}'):,.0f} rows ({setting('lam', lam)})"
+        drifts = "drifts" if survey.gain >= 3 * PLAIN_GAIN else "drifts a little"
         parts = [
-            f"The relation drifts: a memory of {memory} predicts {survey.gain:.0%} better than never forgetting."
+            f"The relation {drifts}: a memory of {memory} predicts {survey.gain:.0%} better than never "
+            "forgetting."
         ]
     else:
         parts = ["There is no clear sign of drift: no memory predicts much better than never forgetting."]

@@ -98,11 +98,12 @@ def _ranking(swept: Swept) -> Chart:
     chart = _chart(swept, f"{across.label}, ranked", 1)
     chart.layout["margin"] |= {"l": 110}
     order = swept.curve(swept.varied[0])["mean"].sort_values(ascending=higher_is_better).index.tolist()
-    panel = chart.panel(
-        axis(f"{title}, with the range over the seeds"),
-        axis(tickvals=list(range(len(order))), ticktext=order),
-    )
+    ticks, count = {"tickvals": list(range(len(order))), "ticktext": order}, len(swept.varied)
     for step, place in enumerate(swept.varied):
+        domain = [(step + 0.04) / count, (step + 0.96) / count]
+        panel = chart.panel(
+            axis(title, domain=domain), axis(showticklabels=not step, **ticks), safe(swept.name(place))
+        )
         curve, colour = swept.curve(place).loc[order], look(swept.experiment, place).colour
         bars = {
             "array": curve["max"] - curve["mean"],
@@ -111,14 +112,13 @@ def _ranking(swept: Swept) -> Chart:
         }
         panel.add(
             x=curve["mean"],
-            y=np.arange(len(order)) + 0.18 * ((len(swept.varied) - 1) / 2 - step),
+            y=np.arange(len(order)),
             error_x=bars,
             mode="markers",
-            marker={"size": 11, "color": colour, "symbol": step},
+            marker={"size": 11, "color": colour},
             name=safe(swept.name(place)),
             customdata=[[place, value] for value in order],
-            hoverinfo="x+name",
-            showlegend=True,
+            hoverinfo="x",
             **CHOICES,
         )
     return chart
@@ -178,13 +178,12 @@ def _verdict(swept: Swept) -> str:
         return " and ".join(v if isinstance(v, str) else f"{v:,g}" for v in np.atleast_1d(values).tolist())
 
     names = " and ".join(a.name if a.name == "memory" else a.label for a in swept.axes)
+    close = "with at most 5% more mistakes" if METRICS[swept.metric].higher_is_better else "within 5%"
     seeds = swept.runs["seed"].nunique()
     parts = [f"{METRICS[swept.metric].title} against {names}" + f", over {seeds} seeds" * (seeds > 1) + "."]
     for place in swept.varied[:2]:
         best = swept.best(place)
         numeric = len(swept.axes) == 1 and not isinstance(best.value, str) and len(best.near) > 1
-        near = (
-            f", and within 5% from {written(min(best.near))} to {written(max(best.near))}" if numeric else ""
-        )
+        near = f", and {close} from {written(min(best.near))} to {written(max(best.near))}" if numeric else ""
         parts.append(f"{swept.name(place)} does best at {written(best.value)} ({figure(best.score)}){near}.")
     return " ".join(parts)

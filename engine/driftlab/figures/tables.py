@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from driftlab.analyses import METRICS
+from driftlab.catalogue import STREAMS
 from driftlab.figures.style import figure
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 HEADINGS = {name: metric.title for name, metric in METRICS.items()} | {
     "number": "Drift",
     "p": "p",
+    "margin": "± (confidence)",
     "p_holm": "p, after Holm",
     "gain": "Mean gain",
     "effect": "Effect size",
@@ -22,6 +24,8 @@ LATEX = {"λ": r"$\lambda$", "±": r"$\pm$", "−": "$-$", "–": "--", "\\": r"
 
 def written(table: "pd.DataFrame") -> "pd.DataFrame":
     """Every cell as text, under headings in words."""
+    if "scenario" in table:
+        table = table.assign(scenario=table["scenario"].map(STREAMS.titles))
     return table.map(_cell).rename(columns=_heading)
 
 

@@ -38,8 +38,10 @@ def mark_gaps(panel: Panel, stream: Any, height: float, rows_per_unit: int = 1) 
         return
     steps = np.diff(stream.times)
     forward = steps[steps > steps.dtype.type(0)]
-    rows = np.flatnonzero(steps > GAP * np.median(forward[:10_000])) if len(forward) else []
-    rows = sorted(rows, key=lambda row: steps[row])[-MOST_GAPS:]
+    if not len(forward):
+        return
+    gaps = np.flatnonzero(steps > GAP * np.median(forward[:10_000]))
+    rows = sorted(gaps.tolist(), key=lambda row: steps[row])[-MOST_GAPS:]
     if rows:
         panel.add(
             x=(np.array(rows) + 1) / rows_per_unit,

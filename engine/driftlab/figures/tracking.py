@@ -118,7 +118,7 @@ def _curves(runs: Runs) -> Chart:
 
 
 def scale(stream: Any, result: Tracking) -> tuple[list[float], float]:
-    """The range of y, and the greatest variance, to draw. They follow the stream alone, so axes hold still."""
+    """The range of y, and the greatest variance, to draw. Both follow the stream, so axes hold still."""
     if result.truth is not None:
         curve, variance = result.truth
         reach = 2 * np.sqrt(variance)
@@ -191,7 +191,8 @@ def _sentence(runs: Runs) -> str:
         best, worst = (experiment.labels[place] for place in (ranked[0], ranked[-1]))
     if experiment.on_file:
         ahead = f"{experiment.delay:,} rows ahead" if experiment.delay else "just before it is learned"
-        lead = f"{stream.y_name} against {stream.x_name}. A file has no true curve, so each row is predicted {ahead}."
+        lead = f"{stream.y_name} against {stream.x_name}."
+        lead += f" A file has no true curve, so each row is predicted {ahead}."
     else:
         lead = f"{experiment.stream.entry.description} Coloured lines are estimates."
     verdict = f" {best} tracks the {experiment.analysis['target']} best, and {worst} worst."

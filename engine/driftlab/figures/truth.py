@@ -16,4 +16,4 @@ def truth_view(scenario: Scenario) -> View:
         panel = chart.panel(axis("n"), axis("x"), name)
         panel.add(type="heatmap", x=n, y=x, z=values.T.astype(np.float32), colorscale="Viridis", colorbar=bar)
         charts.append(chart)
-    return View("", charts, 290)
+    return View("", charts, 250)

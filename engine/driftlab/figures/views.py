@@ -3,9 +3,11 @@
 from importlib import import_module
 from typing import Any
 
+from driftlab.evaluation.runs import Runs
 from driftlab.experiment import TRACKING
 from driftlab.figures.standalone import document
 from driftlab.figures.view import View
+from driftlab.parameters import expect
 
 # Imported on use: a plain run should not wait for pandas.
 DRAWERS = {
@@ -21,6 +23,7 @@ def views(result: Any) -> list[View]:
     if type(result).__name__ in DRAWERS:
         module, function = DRAWERS[type(result).__name__]
     else:
+        expect("result", result, Runs, "what `run` gives")
         module = "tracking" if result.experiment.problem is TRACKING else "classification"
         function = f"{module}_view"
     drawn = getattr(import_module(f"driftlab.figures.{module}"), function)(result)

@@ -29,6 +29,11 @@ class CurveFile(File, CurveColumns):
     def stream(self, table: "pd.DataFrame") -> "RecordedCurve":
         from driftlab.streams.recorded import RecordedCurve
 
+        if not (self.x and self.y):
+            raise ValueError(
+                "choose the columns x and y. A tracker follows one column of numbers against another, "
+                "such as power against wind speed; a column of times cannot be either"
+            )
         return RecordedCurve(table, self)
 
 
@@ -40,10 +45,13 @@ class LabelFile(File, LabelColumns):
     detected: bool = flag(
         False,
         "Take the detector's alarms as drifts",
-        "A file's drift times are unknown. This marks them where DDM, at 3σ, fires on a well-trained network.",
+        "A file's drift times are unknown. This marks them where DDM, at 3σ, fires on a well-trained "
+        "network.",
     )
 
     def stream(self, table: "pd.DataFrame") -> "RecordedLabels":
         from driftlab.streams.recorded import RecordedLabels
 
+        if not self.target:
+            raise ValueError("choose the label: a column with a few values that recur. None looks like one")
         return RecordedLabels(table, self)

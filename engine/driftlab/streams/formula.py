@@ -109,7 +109,8 @@ class Formula:
                 return self._fault(part, point)
         if isinstance(getattr(node, "op", None), ast.Div | ast.Mod) and self._value(operands[1], point) == 0:
             return f"“{self._quote(node)}” divides by zero"
-        return f"“{self._quote(node)}” is {'too large' if np.isfinite(self._value(node, point)) else 'undefined'}"
+        fault = "too large" if np.isfinite(self._value(node, point)) else "undefined"
+        return f"“{self._quote(node)}” is {fault}"
 
     def _quote(self, node: ast.expr) -> str:
         return self._source[node.col_offset : node.end_col_offset].replace("**", "^")

@@ -1,6 +1,7 @@
 """Streams from a user's table."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -115,9 +116,11 @@ class RecordedLabels(Recorded, LabelStream):
         if len(self._labels) < 2:
             raise ValueError(f"column {brief(target.name)} is {brief(self._labels[0])} in every complete row")
         self._latest = -1, np.empty(0)
-        self._drifts = tuple(
-            Drift(start, start) for start in sorted({self._after(row) for row in columns.drifts})
-        )
+        self.mark(self._after(row) for row in columns.drifts)
+
+    def mark(self, starts: Iterable[int]) -> None:
+        """Take these rows of the stream, counted from 0, as the first after each drift."""
+        self._drifts = tuple(Drift(start, start) for start in sorted(set(starts)))
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -65,7 +65,7 @@ class Scenario(CurveStream, Configurable):
 @lru_cache(maxsize=128)  # 32 MB: every model of a comparison reads the same blocks
 def _draw(scenario: Scenario, index: int) -> tuple[Floats, Floats]:
     for_x, for_signal, for_noise = np.random.default_rng([scenario.seed, index]).spawn(3)
-    n = np.arange(index * BLOCK, min((index + 1) * BLOCK, scenario.length)) + 1.0
+    n = np.arange(index * BLOCK, min((index + 1) * BLOCK, scenario.length), dtype=np.float64) + 1
     x = scenario._draw_x(for_x, n)
     noise = scenario.noise * np.sqrt(scenario._s(x, n)) * scenario._draw_noise(for_noise, len(n))
     return x, scenario._draw_signal(for_signal, x, n) + noise

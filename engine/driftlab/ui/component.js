@@ -4,6 +4,12 @@
 // Relative, so that it holds behind a proxy with a path prefix.
 const api = (path) => new URL(`driftlab-api/${path}`, location.href);
 
+// Streamlit adds a history entry for each new link. Back should lead to the last page instead.
+history.pushState = (state, title, url) => {
+  const samePage = new URL(url, location.href).pathname === location.pathname;
+  History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+};
+
 function loadPlotly() {
   return (window.driftlabPlotly ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: api(PLOTLY_FILE), onerror: reject });

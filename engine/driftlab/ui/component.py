@@ -23,6 +23,7 @@ def mount(**arguments: Any) -> Any:
 @cache
 def _component(runtime: int) -> Any:
     """Registered once for each Streamlit runtime."""
-    script = f"const PLOTLY_FILE = {json.dumps(PLOTLY_FILE)};\n{standalone.asset('player.js')}{asset('component.js')}"
+    script = f"const PLOTLY_FILE = {json.dumps(PLOTLY_FILE)};\n"
+    script += standalone.asset("player.js") + asset("component.js")
     style = standalone.asset("player.css")
     return st.components.v2.component("driftlab_player", js=script, css=style, isolate_styles=False)

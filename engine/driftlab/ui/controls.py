@@ -29,8 +29,7 @@ def widget(
     kind: Callable[..., Any], label: str, key: str, value: Any, apply: Callable[[Any], None], **more: Any
 ) -> None:
     """Show a value, and call `apply` with the visitor's new one."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    st.session_state[key] = value  # even if unchanged: after a change of page, the browser has lost it
     kind(label, key=key, on_change=lambda: apply(st.session_state[key]), **more)
 
 
@@ -61,7 +60,7 @@ def control(
     typed: bool = False,
     **more: Any,
 ) -> None:
-    """The widget of one setting. `options` narrows it to a choice; `typed` asks for a number's exact value."""
+    """The widget of one setting. `options` narrows it to a choice; `typed` asks for an exact number."""
     parameter, value = experiment.parameter(path), experiment.get(path)
     label, more = parameter.label, {"help": parameter.help} | more
 
@@ -116,7 +115,7 @@ def control(
 def settings(
     experiment: Experiment, owner: str, parameters: Mapping[str, Parameter], exact: Iterable[str] = ()
 ) -> None:
-    """A part's widgets, with those that few need folded away. `exact` ones slide elsewhere, and are typed here."""
+    """A part's widgets, with the rare ones folded away. `exact` ones slide elsewhere, and are typed here."""
     exact = [name for name in exact if name in parameters]
     folded = [name for name, parameter in parameters.items() if parameter.advanced or name in exact]
     for name in parameters:

@@ -8,10 +8,9 @@ import streamlit as st
 
 from driftlab.analyses import ANALYSES
 from driftlab.catalogue import STREAMS
-from driftlab.evaluation.lab import Lab
 from driftlab.experiment import CLASSIFICATION, TRACKING, Experiment, Problem
 from driftlab.parts import Part
-from driftlab.presets import GUZY, JAWORSKI, for_file
+from driftlab.presets import USUAL, for_file
 from driftlab.streams.files import EXAMPLE
 from driftlab.streams.reading import Reading, sheet_names
 from driftlab.ui import words
@@ -25,15 +24,26 @@ READING = [option.name for option in fields(Reading)]
 
 
 def usual(problem: Problem, analysis: str) -> Experiment:
-    return _asking(JAWORSKI["moving"] if problem is TRACKING else GUZY, analysis)
+    return _asking(USUAL[problem.name], analysis)
 
 
-def first_guess(problem: Problem | None, analysis: str, like: Part | None = None) -> Experiment:
-    """The visitor's file, or else the example, with guessed columns. It is read as `like` is."""
+def on_file(problem: Problem | None, analysis: str) -> Experiment:
+    """The visitor's last experiment on their file, for this problem if one is named; or else a guess."""
+    earlier = list(visit().on_file.values())
+    same = [experiment for experiment in earlier if problem in (None, experiment.problem)]
+    if same and analysis == same[-1].analysis.name:
+        return same[-1]
+    if same:
+        return replace(same[-1], analysis=ANALYSES.part(analysis))
+    like = earlier[-1].stream if earlier else STREAMS.part(TRACKING.file, sha256=visit().lab.sha256)
+    return _guess(problem, analysis, like)
+
+
+def _guess(problem: Problem | None, analysis: str, like: Part) -> Experiment:
+    """A file that is read as `like` is, with guessed columns."""
     from driftlab.streams.guesses import guess
 
     lab = visit().lab
-    like = like or visit().file_part() or STREAMS.part(TRACKING.file, sha256=lab.sha256)
     file = {name: like[name] for name in [*READING, "sha256"]}
     try:
         table = lab.table(like)
@@ -56,10 +66,12 @@ def controls(experiment: Experiment) -> None:
     words.caption(
         "In use: the example, from Gapminder." if example else f"In use: {visit().file_name or 'none yet'}"
     )
-    with suppress(ValueError):  # the page says why
+    readable = False
+    with st.container(), suppress(ValueError):  # the page says why
         _columns(experiment, visit().lab.table(experiment.stream))
+        readable = True
     control(experiment, "stream.missing", placeholder="-200; 9999")
-    with st.expander("How to read the file", type="compact"):
+    with st.expander("How to read the file", expanded=not readable, type="compact"):
         with suppress(ValueError):
             if not example and (data := visit().lab.data) and (sheets := sheet_names(data)):
                 control(
@@ -67,8 +79,9 @@ def controls(experiment: Experiment) -> None:
                     "stream.sheet",
                     {None: "The first with a table"} | {name: name for name in sheets},
                 )
-        for name in READING[2:]:
-            control(experiment, f"stream.{name}")
+        for name in READING:
+            if experiment.parameter(f"stream.{name}").advanced:
+                control(experiment, f"stream.{name}")
 
 
 def reguessed(experiment: Experiment) -> Experiment:
@@ -78,7 +91,10 @@ def reguessed(experiment: Experiment) -> Experiment:
             names = {str(name).strip().lower() for name in visit().lab.table(experiment.stream)}
             chosen = [experiment.stream[name] for name in ("x", "y", "target") if name in experiment.stream]
             if not names & {name.strip().lower() for name in chosen}:
-                experiment = first_guess(experiment.problem, experiment.analysis.name, experiment.stream)
+                free = experiment.analysis.name == "survey" and any(chosen)  # to be a number or a label
+                experiment = _guess(
+                    None if free else experiment.problem, experiment.analysis.name, experiment.stream
+                )
                 visit().adopt(experiment)
     return experiment
 
@@ -123,11 +139,10 @@ def _upload() -> None:
     here = visit()
     if (upload := st.session_state[f"upload:{here.uploads}"]) is None:
         return
-    here.lab, here.file_name, here.uploads = Lab(upload.getvalue()), upload.name, here.uploads + 1
-    here.jobs.keep([])
+    here.take_file(upload.name, upload.getvalue())
     problem, analysis = here.shown.problem, here.shown.analysis.name
     if here.shown.stream.settings.get("sha256") != here.lab.sha256:
-        attempt(lambda _: first_guess(None if analysis == "survey" else problem, analysis))
+        attempt(lambda _: on_file(None if analysis == "survey" else problem, analysis))
 
 
 def _asking(experiment: Experiment, analysis: str) -> Experiment:

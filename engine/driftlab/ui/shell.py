@@ -35,14 +35,16 @@ def run(page: Any) -> None:
     linked = here.follow_link()
     if linked and page_of(linked) != (page.url_path or "track"):
         st.switch_page(f"pages/{page_of(linked)}.py")
-    with st.container():  # always there, so that a message does not move the player to a new place
+    messages = st.container()  # always there, so that a message does not move the player to a new place
+    with messages:
         if here.complaint:
             words.error(here.complaint)
     here.complaint = ""
     try:
         page.run()
     except ValueError as error:
-        words.error(str(error))
+        with messages:
+            words.error(str(error))
     _warm_up()
 
 

@@ -48,6 +48,9 @@ def stream(experiment: Experiment) -> None:
     if experiment.on_file:
         files.controls(experiment)
         return
+    with st.container(), suppress(ValueError):  # the page itself says what is wrong with a formula
+        if experiment.stream.name == "custom":
+            player.show(truth_view(visit().lab.stream(experiment)), "truth")
     parameters = experiment.stream.entry.parameters
     if experiment.stream.settings.get("transition") == "sudden":
         del parameters["width"]
@@ -55,15 +58,12 @@ def stream(experiment: Experiment) -> None:
     control(experiment, "seed")
     if experiment.delay:
         control(experiment, "delay")
-    if experiment.stream.name == "custom":
-        with suppress(ValueError):  # the page itself says what is wrong
-            player.show(truth_view(visit().lab.stream(experiment)), "truth")
 
 
 def choose_stream(name: str) -> None:
     def switched(old: Experiment) -> Experiment:
         if name == old.problem.file:
-            return files.first_guess(old.problem, old.analysis.name)
+            return files.on_file(old.problem, old.analysis.name)
         new = old.problem.scenarios.part(name)
         if old.on_file:  # its settings were in the file's units
             return replace(files.usual(old.problem, old.analysis.name), stream=new)
@@ -75,7 +75,7 @@ def choose_stream(name: str) -> None:
 
 def models(experiment: Experiment) -> None:
     """Which models run, and the settings of the chosen one."""
-    problem, place = experiment.problem, visit().focus(experiment)
+    problem, place = experiment.problem, visit().experiment("run", experiment.problem).focus
     noun, chosen = problem.models.noun, experiment.models[place]
     titles = {
         name: entry.title + " (ours)" * (entry.origin == "ours") for name, entry in problem.models.items()
@@ -111,7 +111,7 @@ def _remove(place: int) -> None:
     visit().choose(0)
 
 
-def drift_zoom(experiment: Experiment, **more: object) -> None:
+def drift_zoom(experiment: Experiment) -> None:
     """Choosing a drift also moves the player to it."""
     stream = visit().lab.stream(experiment)
 
@@ -129,7 +129,6 @@ def drift_zoom(experiment: Experiment, **more: object) -> None:
         options,
         zoom,
         help="Look closely at one drift.",
-        **more,
     )
 
 

@@ -9,9 +9,8 @@ import streamlit as st
 from driftlab import links
 from driftlab.analyses import ANALYSES
 from driftlab.evaluation.lab import Lab
-from driftlab.experiment import CLASSIFICATION, TRACKING, Experiment, Problem
-from driftlab.parts import Part
-from driftlab.presets import GUZY, JAWORSKI
+from driftlab.experiment import TRACKING, Experiment, Problem
+from driftlab.presets import USUAL
 from driftlab.ui.jobs import Jobs
 
 PAGES = {"sweep": "tune", "study": "compare", "survey": "data", "paper": "papers", "lesson": "learn"}
@@ -29,11 +28,12 @@ class Visit:
         self.lab, self.jobs = Lab(), Jobs()
         self.file_name, self.uploads = "", 0
         self.problem = TRACKING
-        self.shown = JAWORSKI["moving"]
-        self.lesson: Experiment | None = None
+        self.shown = USUAL[TRACKING.name]
+        self.apart: dict[str, Experiment] = {}  # by analysis, for those that bring their own stream
+        self.on_file: dict[str, Experiment] = {}  # the last use of the file for each problem, the latest last
         self.complaint = ""  # about the last change, if it was refused
         self.link: str | None = None
-        self._setups = {TRACKING.name: JAWORSKI["moving"], CLASSIFICATION.name: GUZY}
+        self._setups = dict(USUAL)
         self._analyses = {(name, "run"): setup.analysis for name, setup in self._setups.items()}
 
     def experiment(self, analysis: str, problem: Problem | None = None) -> Experiment:
@@ -44,9 +44,12 @@ class Visit:
 
     def adopt(self, experiment: Experiment) -> None:
         self.shown = experiment
-        if experiment.analysis.name == "lesson":
-            self.lesson = experiment
+        if experiment.analysis.name in ("lesson", "paper"):
+            self.apart[experiment.analysis.name] = experiment
             return
+        if experiment.on_file:
+            self.on_file.pop(experiment.problem.name, None)
+            self.on_file[experiment.problem.name] = experiment
         self.problem = experiment.problem
         if experiment.on_file != self._setups[self.problem.name].on_file:  # their scores and axes differ
             for analysis in ("sweep", "study"):
@@ -54,16 +57,21 @@ class Visit:
         self._setups[self.problem.name] = experiment
         self._analyses[self.problem.name, experiment.analysis.name] = experiment.analysis
 
-    def file_part(self) -> Part | None:
-        """How the visitor reads their file, if they use it anywhere."""
-        streams = [setup.stream for setup in (self.shown, *self._setups.values())]
-        return next((part for part in streams if part.settings.get("sha256") == self.lab.sha256), None)
-
-    def focus(self, experiment: Experiment) -> int:
-        """The chosen model. Pages with no player share the choice of the one that has."""
-        return self.experiment("run", experiment.problem).focus
+    def take_file(self, name: str, data: bytes) -> None:
+        """Replace the visitor's file, and drop every experiment on another one."""
+        self.lab, self.file_name, self.uploads = Lab(data), name, self.uploads + 1
+        self.jobs.keep([])
+        shown, problem = self.shown, self.problem
+        for setup in list(self._setups.values()):
+            if setup.on_file and setup.stream["sha256"] != self.lab.sha256:
+                self.adopt(USUAL[setup.problem.name])
+        self.on_file = {
+            key: kept for key, kept in self.on_file.items() if kept.stream["sha256"] == self.lab.sha256
+        }
+        self.shown, self.problem = shown, problem
 
     def choose(self, place: int) -> None:
+        """Pages with no player share the chosen model with the one that has."""
         key = self.shown.problem.name, "run"
         self._analyses[key] = self._analyses[key].but(focus=place)
 

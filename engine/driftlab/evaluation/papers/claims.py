@@ -16,7 +16,7 @@ class Claim(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        return "Reproduced" if self.holds else f"Not reproduced: {self.otherwise}"
+        return "✓ Reproduced" if self.holds else f"✗ Not reproduced: {self.otherwise}"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,5 @@ class Reproduction:
 
     @property
     def conclusion(self) -> str:
-        return (
-            f"{self.title}: {sum(c.holds for c in self.claims)} of {len(self.claims)} claims are reproduced."
-        )
+        what = "claims are reproduced" if self.runs else "things that it leads one to expect are so"
+        return f"{self.title}: {sum(c.holds for c in self.claims)} of {len(self.claims)} {what}."

@@ -25,13 +25,14 @@ TABLE_I = pd.DataFrame(
 )
 TOLERANCES = {"accuracy": 0.015, "restoration_time": 0.008, "loss": 0.05}
 READINGS = [
-    "The paper gives no optimiser and no rule for making a submodel. We use plain SGD at 0.01, one step a chunk; "
-    "at an alarm, a stored submodel takes over if it is better on that chunk, or else the active one is cloned "
-    "with a new mask. This reading was picked for its closeness to Table I: it is a calibration.",
+    "The paper gives no optimiser and no rule for making a submodel. We use plain SGD at 0.01, one step a "
+    "chunk; at an alarm, a stored submodel takes over if it is better on that chunk, or else the active one "
+    "is cloned with a new mask. This reading was picked for its closeness to Table I: it is a calibration.",
     "DDM counts every row, but tests once a chunk, and strictly.",
-    "Restoration time and loss use raw chunk accuracy and levels over 20 chunks. A drift with no dip counts as 0.",
-    "The streams come from our own generator, after the description of the paper's. In about half of them the "
-    "two concepts hardly differ; the figures show a stream in which they do.",
+    "Restoration time and loss use raw chunk accuracy and levels over 20 chunks. A drift with no dip counts "
+    "as 0.",
+    "The streams come from our own generator, after the description of the paper's. In about half of them "
+    "the two concepts hardly differ; the figures show a stream in which they do.",
 ]
 
 
@@ -75,7 +76,7 @@ def findings(lab: Lab, seed: int, progress: Progress | None) -> Reproduction:
         for study in (pool, trained)
     }
     return Reproduction(
-        "findings", "Beyond Guzy and Woźniak's tables", claims, readings, None, [], [pool, trained], beside
+        "findings", "Beyond Guzy and Woźniak's paper", claims, readings, None, [], [pool, trained], beside
     )
 
 

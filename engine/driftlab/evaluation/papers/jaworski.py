@@ -30,14 +30,15 @@ SETUPS = {
     "noisy": Setup("Jaworski, figures 6–9", "variance_amse", (0.999, 1), (1000, 36_000)),
 }
 READINGS = [
-    "The paper's MSE (31, 32) is a root mean square over 101 grid points, so we call it RMSE. aMSE (35) is its "
-    "mean over the stream, which we estimate from about 200 looks.",
-    f"Each figure is a mean over {SEEDS} seeds. The optima are flat, so a choice counts as reproduced if it is "
-    f"within {NEAR:.0%} of our sweep's minimum. The paper gives no ranges for the moving curve; those are ours.",
+    "The paper's MSE (31, 32) is a root mean square over 101 grid points, so we call it RMSE. aMSE (35) is "
+    "its mean over the stream, which we estimate from about 200 looks.",
+    f"Each figure is a mean over {SEEDS} seeds. The optima are flat, so a choice counts as reproduced if it "
+    f"is within {NEAR:.0%} of our sweep's minimum. The paper gives no ranges for the moving curve; those are "
+    "ours.",
     f"“Comparable” means within {COMPARABLE:.0%} of each other, and a close fit is a final RMSE under "
     f"{CLOSE_FIT:.0%} of the truth's root mean square.",
-    "λ = 1 is the stationary estimator. A sample leaves the window with the bandwidth and the residual that it "
-    "entered with. The estimate at a sample is interpolated from the grid, and a gap is scored as 0.",
+    "λ = 1 is the stationary estimator. A sample leaves the window with the bandwidth and the residual that "
+    "it entered with. The estimate at a sample is interpolated from the grid, and a gap is scored as 0.",
 ]
 
 

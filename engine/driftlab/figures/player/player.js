@@ -340,7 +340,7 @@ class Player {
   // Keys act unless another control has a use for them.
   onKey(event) {
     const { target, key } = event;
-    const ours = this.transport.contains(target) || this.cards.contains(target);
+    const ours = this.transport.contains(target) || this.cards.contains(target) || (this.sliders.contains(target) && key === " ");
     const taken = ours
       ? target === this.speed || (key === " " && target.matches("button"))
       : target.closest?.("input, textarea, select, button, a, summary, canvas, [role=slider], [role=option]");

@@ -110,6 +110,7 @@ def _on_file(stream: CurveStream, delay: int) -> dict[str, float]:
         "Best λ": paper["rmse"],
         "Ratio": paper["rmse"] / adaptive["rmse"],
         "Coverage": adaptive["coverage"],
+        "Ratio of interval scores": paper["interval_score"] / adaptive["interval_score"],
     }
 
 

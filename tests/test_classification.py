@@ -10,6 +10,7 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.naive_bayes import GaussianNB
 
+from driftlab import ConceptMemory
 from driftlab.evaluation.classification import classify
 from driftlab.learners.baselines import LastLabel, MajorityClass
 from driftlab.learners.dropout import DropoutMLP
@@ -127,17 +128,24 @@ def test_the_summary_is_the_mean_of_the_table():
 
 
 def test_frames_show_the_learner_before_it_trains():
-    stream, twin = Clusters(chunks=21, chunk_size=300, features=3), DropoutMLP()
+    stream, twin = Clusters(chunks=21, chunk_size=300), DropoutMLP()
     frames = pickle.loads(pickle.dumps(classify(DropoutMLP(), stream, frames=3))).frames
     assert frames.chunks.tolist() == [0, 10, 20]
     assert (frames.regions[0] == -1).all()
-    np.testing.assert_array_equal(frames.points[1], stream.rows(3000, 3300)[0][::2, :2])
+    np.testing.assert_array_equal(frames.points[1], stream.rows(3000, 3300)[0][::2])
     np.testing.assert_array_equal(frames.labels[1], stream.rows(3000, 3300)[1][::2])
     twin.test_then_train(*stream.rows(0, 3000), 300, 2)
-    typical = np.median(stream.rows()[0][:, 2])
-    expected = [twin.predict([[x, y, typical] for x in frames.x]) for y in frames.y]
+    expected = [twin.predict([[x, y] for x in frames.x]) for y in frames.y]
     assert np.mean(frames.regions[1] == expected) > 0.97
     np.testing.assert_array_equal(frames.dropped[1], twin.dropped)
+
+
+def test_frames_cut_along_the_features_that_tell_the_labels_apart():
+    X = np.random.default_rng(0).normal(size=(20_000, 4)) * [100, 1, 0, 1]
+    stream = Recorded(X, (X[:, 1] > X[:, 3]).astype(int), 100)
+    frames = classify(ConceptMemory(), stream, frames=2).frames
+    assert frames.features.tolist() == [1, 3]
+    assert np.mean(frames.regions[-1] == (frames.x > frames.y[:, None])) > 0.9
 
 
 def test_frames_of_a_single_constant_feature():

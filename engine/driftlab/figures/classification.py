@@ -52,10 +52,13 @@ def sentence(runs: Runs) -> str:
             else "the drifts you marked"
         )
         lead = f"Predicting {runs.stream.target_name}. The dashed upright lines are {whose}."
-    drawn = ", with how long it takes to recover and how far it falls" * bool(count)
-    smoothed = "; the others are smoothed" * (len(runs.ready) > 1 and smoothing(runs) > 1)
-    verdict = f" {experiment.labels[best]} is the most accurate." * (len(runs.ready) > 1)
-    return f"{lead} {experiment.labels[runs.focus]} is drawn chunk by chunk{drawn}{smoothed}.{verdict}"
+    chosen, chunks = experiment.labels[runs.focus], smoothing(runs)
+    if count:
+        drawn = f" {chosen} is drawn chunk by chunk, with how long it takes to recover and how far it falls"
+        drawn += "; the others are smoothed." if len(runs.ready) > 1 and chunks > 1 else "."
+    else:
+        drawn = f" Accuracy is averaged over {chunks} chunks." * (chunks > 1)
+    return lead + drawn + f" {experiment.labels[best]} is the most accurate." * (len(runs.ready) > 1)
 
 
 def _card(runs: Runs, place: int, result: Classification | None) -> Card:
@@ -74,7 +77,8 @@ def _card(runs: Runs, place: int, result: Classification | None) -> Card:
 
 def _decisions(runs: Runs) -> Chart:
     """For each model, the chunk over its decisions; then the chosen model's hidden units."""
-    chosen, names, classes = runs.results[runs.focus], runs.stream.feature_names, len(runs.stream.labels)
+    chosen, classes = runs.results[runs.focus], len(runs.stream.labels)
+    names = [runs.stream.feature_names[feature] for feature in chosen.frames.features]
     chart = Chart("The current chunk over each model's decision regions", 1, layout={"hovermode": False})
     frames, width = chosen.frames, 1 / (len(runs.results) + 1)
     points, labels = _padded(frames.points, np.nan), _padded(frames.labels, 0).astype(np.uint8)

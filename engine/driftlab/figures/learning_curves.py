@@ -25,8 +25,9 @@ def learning_curves(runs: Runs, animated: bool = True) -> Chart:
     subject = f"{experiment.stream.name} {len(chosen.n)} {experiment.analysis['drift']}"
     chart = Chart("Accuracy by chunk, with alarms and the active submodel below", 2, subject)
     chart.layout |= {"showlegend": True}
+    marked = runs.focus if drifts else None  # the marks belong on the raw curve
     curves = {
-        place: result.accuracy if place == runs.focus else _smooth(result.accuracy, smoothing(runs))
+        place: result.accuracy if place == marked else _smooth(result.accuracy, smoothing(runs))
         for place, result in runs.ready.items()
     }
     lowest = min(np.nanmin(curve[first:stop]) for curve in curves.values())
@@ -45,7 +46,7 @@ def learning_curves(runs: Runs, animated: bool = True) -> Chart:
     _shade_concepts(top, runs, lowest - 1.9 * room, first, stop)
     for place in sorted(curves, key=lambda place: place == runs.focus):
         line = look(experiment, place).line(2)
-        if place == runs.focus and stop - first > 300:  # dashes would make a thicket of it
+        if place == marked and stop - first > 300:  # dashes would make a thicket of it
             line |= {"width": 1.2, "dash": "solid"}
         top.line(*_thin(curves[place], first, stop), experiment.labels[place], line, showlegend=False)
     if chosen.bayes is not None:

@@ -195,5 +195,7 @@ def _sentence(runs: Runs) -> str:
         lead += f" A file has no true curve, so each row is predicted {ahead}."
     else:
         lead = f"{experiment.stream.entry.description} Coloured lines are estimates."
-    verdict = f" {best} tracks the {experiment.analysis['target']} best, and {worst} worst."
+    does = "predicts" if experiment.on_file else "tracks"
+    what = {"variance": "the variance", "function": stream.y_name if experiment.on_file else "the function"}
+    verdict = f" {best} {does} {what[experiment.analysis['target']]} best, and {worst} worst."
     return lead + verdict * (len(ranked) > 1)

@@ -20,6 +20,7 @@ REPORTED = 2  # the 90% level
 Z = np.array([NormalDist().inv_cdf((1 + level) / 2) for level in LEVELS])
 KNOTS = 16  # of the local factor
 STEP = 0.02
+SETTLING = 2000  # rows
 NARROWEST, WIDEST = 0.01, 100.0  # q stops here, so that it soon recovers from a long run of hits or misses
 
 
@@ -69,11 +70,19 @@ def _local(factors: Floats, when: int, place: float) -> float:
 
 
 @compiled(inline="always")
-def _adjust(factors: Floats, when: int, gains: Floats, place: float, outcome: int) -> None:
+def _pace(row: int, delay: int) -> float:
+    """Under a delay misses come in runs, which would swing q to and fro: its steps shrink as it settles."""
+    least = (1 + delay / 50) / (1 + delay / 6)
+    return least + (1 - least) * SETTLING / (SETTLING + row)
+
+
+@compiled(inline="always")
+def _adjust(factors: Floats, when: int, gains: Floats, place: float, outcome: int, pace: float) -> None:
     """Bit k of `outcome` says whether level k missed."""
     for level in range(COUNT):
-        factors[when, level] = max(factors[when, level] * (1 + gains[outcome >> level & 1, level]), 1e-6)
-    k, gain = np.uint32(place), gains[outcome >> REPORTED & 1, REPORTED]
+        gain = pace * gains[outcome >> level & 1, level]
+        factors[when, level] = max(factors[when, level] * (1 + gain), 1e-6)
+    k, gain = np.uint32(place), pace * gains[outcome >> REPORTED & 1, REPORTED]
     factors[when, k] *= 1 + gain * (k + 1 - place)
     factors[when, k + 1] *= 1 + gain * (place - k)
 
@@ -104,11 +113,12 @@ def _calibrate(
         stuck = not NARROWEST < q < WIDEST and (error > q * sd) == (q > 1)
         counts = sd > 0 and error < np.inf and not stuck
         if counts:
-            _adjust(factors, 0, gains, place, outcome)
+            _adjust(factors, 0, gains, place, outcome, _pace(seen + i, delay) if delay else 1.0)
         if delay:
             slot = (seen + i) % delay
             if pending[slot, 0]:
-                _adjust(factors, 1, gains, pending[slot, 1], int(pending[slot, 2]))
+                pace = _pace(seen + i - delay, delay)
+                _adjust(factors, 1, gains, pending[slot, 1], int(pending[slot, 2]), pace)
             pending[slot, 0], pending[slot, 1], pending[slot, 2] = counts, place, outcome
 
 

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from driftlab.catalogue import GENERATED, LABELS, LEARNERS, TRACKERS
 SIZES = (1000, 100_000, 10_000_000)
 RANGE, GRID = (-3, 3), np.linspace(-3, 3, 101)
 SEED = 2027  # no design has used it
+FRESH_SEEDS = count(SEED)  # so that no cache holds the stream
 
 
 def main() -> None:
@@ -25,7 +27,7 @@ def main() -> None:
 
 def stream_of(name: str, rows: int) -> Any:
     size = {"chunks": rows // 100} | ({} if name == "no_drift" else {"drift_count": 4})
-    return dl.scenario(name, SEED, **size if name in LABELS else {"length": rows})
+    return dl.scenario(name, next(FRESH_SEEDS), **size if name in LABELS else {"length": rows})
 
 
 def run(name: str, rows: int) -> None:
@@ -128,7 +130,7 @@ def _scaling() -> None:
         row(entry.title, *map(duration, [*costs, cost]), f"{megabytes:.0f} MB", verdict)
     table("Generating a stream, per row", "Scenario", *sizes)
     for name in GENERATED:
-        streams = [stream_of(name, rows + 100) for rows in SIZES]  # lengths that no cache holds
+        streams = [stream_of(name, rows) for rows in SIZES]
         row(name, *(duration(seconds(partial(_drain, stream)) / stream.length) for stream in streams))
 
 

@@ -33,9 +33,8 @@ class Frames:
         self.dropped: list[NDArray[np.bool_]] = []  # by hidden unit
         self._stream = stream
         self._grid = np.tile(np.median(sample, axis=0), (GRID * GRID, 1))
-        self._grid[:, self.features] = np.dstack(np.meshgrid(self.x, self.y)).reshape(-1, 2)[
-            :, : sample.shape[1]
-        ]
+        plane = np.dstack(np.meshgrid(self.x, self.y)).reshape(-1, 2)
+        self._grid[:, self.features] = plane[:, : len(self.features)]
 
     def take(self, learner: Learner, start: int) -> None:
         """Add the frame of the chunk that begins at this row."""

@@ -69,7 +69,7 @@ class _WindowSums(ParzenSums):
         return out
 
 
-@compiled(_nrt=False)
+@compiled(_nrt=False, fastmath={"contract"})
 def _learn(
     grid: Floats,
     sums: Floats,
@@ -83,13 +83,17 @@ def _learn(
     out: Floats,
 ) -> None:
     code, size = int(grid[CODE]), len(window)
-    slot = seen % size
+    slot = np.uint32(seen % size)
+    h = bandwidth(grid, min(seen + 1, size))
+    per_h = 1 / h
     for i in range(len(x)):
         out[0, i], out[1, i] = estimate(grid, sums, numerator, at[i])
-        h = bandwidth(grid, min(seen + i + 1, size))  # (18, 19)
-        if seen + i >= size:
+        if seen + i < size:
+            h = bandwidth(grid, seen + i + 1)  # (18, 19)
+            per_h = 1 / h
+        else:
             _drop(grid, sums, taken, window, slot)
-        place, per_h = position(grid, x[i]), 1 / h
+        place = position(grid, x[i])
         first, stop = reach(grid, len(sums), place, h)
         for j in range(first, stop):
             sums[j, LATEST] = per_h * weight(code, (j - place) * per_h)
@@ -99,31 +103,35 @@ def _learn(
             sums[j, RESIDUAL] += sums[j, LATEST] * residual  # (27)
         window[slot, PLACE], window[slot, Y] = place, y[i]
         window[slot, PER_H], window[slot, SQUARE] = per_h, residual
-        slot = slot + 1 if slot + 1 < size else 0
-
-
-@compiled(inline="always")
-def _weight_at(grid: Floats, window: Floats, slot: int, j: int) -> float:
-    per_h = window[slot, PER_H]
-    return per_h * weight(int(grid[CODE]), (j - window[slot, PLACE]) * per_h)
+        slot = np.uint32(slot + 1 if slot + 1 < size else 0)
 
 
 @compiled(inline="always")
 def _drop(grid: Floats, sums: Floats, taken: Floats, window: Floats, slot: int) -> None:
-    first, stop = reach(grid, len(sums), window[slot, PLACE], 1 / window[slot, PER_H])
+    code, place, per_h = int(grid[CODE]), window[slot, PLACE], window[slot, PER_H]
+    y, square, worn = window[slot, Y], window[slot, SQUARE], False
+    first, stop = reach(grid, len(sums), place, 1 / per_h)
     for j in range(first, stop):
-        w, spread = _weight_at(grid, window, slot, j), sums[j, SPREAD]
-        add(sums, j, -w, window[slot, Y])
-        sums[j, RESIDUAL] -= w * window[slot, SQUARE]
+        w, spread = per_h * weight(code, (j - place) * per_h), sums[j, SPREAD]
+        add(sums, j, -w, y)
+        sums[j, RESIDUAL] -= w * square
         taken[j, F] += w
         taken[j, SPREAD] += spread - sums[j, SPREAD]
-        taken[j, RESIDUAL] += w * window[slot, SQUARE]
-        if (
-            sums[j, F] < WORN * taken[j, F]
-            or sums[j, SPREAD] < WORN * taken[j, SPREAD]
-            or sums[j, RESIDUAL] < WORN * taken[j, RESIDUAL]
-        ):
-            _rebuild(grid, sums, taken, window, slot, j)
+        taken[j, RESIDUAL] += w * square
+        worn |= _worn(sums, taken, j)
+    if worn:
+        for j in range(first, stop):
+            if _worn(sums, taken, j):
+                _rebuild(grid, sums, taken, window, slot, j)
+
+
+@compiled(inline="always")
+def _worn(sums: Floats, taken: Floats, j: int) -> bool:
+    return (
+        (sums[j, F] < WORN * taken[j, F])
+        | (sums[j, SPREAD] < WORN * taken[j, SPREAD])
+        | (sums[j, RESIDUAL] < WORN * taken[j, RESIDUAL])
+    )
 
 
 @compiled(_nrt=False)
@@ -132,7 +140,8 @@ def _rebuild(grid: Floats, sums: Floats, taken: Floats, window: Floats, dropped:
     for column in range(SUMS):
         sums[j, column] = taken[j, column] = 0.0
     for slot in range(len(window)):
-        w = _weight_at(grid, window, slot, j)
+        per_h = window[slot, PER_H]
+        w = per_h * weight(int(grid[CODE]), (j - window[slot, PLACE]) * per_h)
         if w > 0 and slot != dropped:
             add(sums, j, w, window[slot, Y])
             sums[j, RESIDUAL] += w * window[slot, SQUARE]

@@ -439,3 +439,11 @@ def test_options_are_checked_and_need_no_heavy_library():
     code = "import sys, driftlab.streams.reading, driftlab.streams.choices; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pandas", "numba", "pyarrow"} & set(loaded.split())
+
+
+def test_a_long_file_keeps_its_order_and_row_numbers_across_threads():
+    lines = [f"{i},{i / 8}" for i in range(1, 600_001)]
+    lines[299_999], lines[549_999] = "300000", "550000,1,2"
+    table = read_table("\r\n".join(["n,y", *lines[:9], "", *lines[9:], "Total,5", *[","] * 5000]).encode())
+    assert table.index.tolist() == table.n.tolist() == [i for i in range(1, 600_001) if i != 550_000]
+    assert table.index[table.y.isna()].tolist() == [300_000]

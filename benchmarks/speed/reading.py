@@ -25,12 +25,14 @@ def main() -> None:
 
         def versus(job: str, name: str, write: object, peer: object, within: float = 0) -> None:
             write(path := Path(folder, name))
-            ours, theirs = (seconds(partial(read, path), 3) for read in (dl.read_table, peer))
+            ours, theirs = (seconds(partial(read, path), 7) for read in (dl.read_table, peer))
             race(job, ours, "pandas", theirs, within=within)
 
         for rows in (1000, 1_000_000, 10_000_000):
             write = partial(sensor(rows).to_csv, index=False)
             versus(f"CSV, {rows:,} rows", "a.csv", write, pd.read_csv, 2 if rows >= 1_000_000 else 0)
+        digits = pd.DataFrame(np.random.default_rng(0).normal(size=(1_000_000, 4)), columns=list("abcd"))
+        versus("CSV of 17-digit numbers", "a.csv", partial(digits.to_csv, index=False), pd.read_csv, 2)
         million = sensor(1_000_000)
         dated = million.assign(time=pd.date_range("2020", periods=len(million), freq="min"))
         for kind, form in {"ISO": None, "day-first": "%d.%m.%Y %H:%M"}.items():

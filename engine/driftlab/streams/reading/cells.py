@@ -1,7 +1,10 @@
 """A table as every format hands it over: named columns whose text is not yet typed."""
 
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +33,12 @@ class Cells:
     broken: Mask | None = None  # the rows whose cells do not fit the columns
     separator: str | None = None
     typed_by_hand: bool = True  # so there may be empty rows, totals and repeated headers
+
+
+def in_threads(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """`map` on every core, as Arrow needs no GIL. Work that has not begun ends with the iterator."""
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        yield from pool.map(work, items)
 
 
 def among(cells: pa.ChunkedArray, words: set[str]) -> pa.ChunkedArray:

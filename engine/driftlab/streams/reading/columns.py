@@ -22,7 +22,7 @@ MOST_COMPARED = 200  # different texts, among which slips of spelling are looked
 class Column:
     """A column on its way from cells to values. What the user should know of it gathers in `notes`."""
 
-    def __init__(self, cells: pa.ChunkedArray, rows: np.ndarray, reading: Reading) -> None:
+    def __init__(self, cells: pa.ChunkedArray, rows: pd.Index, reading: Reading) -> None:
         self.cells, self.rows, self.reading = cells, rows, reading
         self.codes = {code.lower() for code in reading.missing}
         self.notes: list[str] = []

@@ -1,11 +1,13 @@
 """From a file's bytes to a DataFrame."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from driftlab.parameters import brief
 from driftlab.streams.reading.arff import is_arff, read_arff
-from driftlab.streams.reading.cells import ROW_NAMES, Cells
+from driftlab.streams.reading.cells import ROW_NAMES, Cells, in_threads
 from driftlab.streams.reading.columns import Column
 from driftlab.streams.reading.dates import Ambiguous
 from driftlab.streams.reading.delimited import read_delimited
@@ -23,21 +25,27 @@ def read(data: bytes, reading: Reading) -> pd.DataFrame:
     rows = keep_data_rows(cells)
     columns = {name: Column(column, rows, reading) for name, column in named_columns(cells).items()}
     marks = {mark for column in columns.values() for mark in column.marks}
-    values, ambiguous = {}, {}
-    for name, column in columns.items():
+    doubts = {}
+
+    def convert(name: str) -> Any:
+        column = columns[name]
         try:
-            values[name] = column.values(marks, cells.separator)
+            return column.values(marks, cells.separator)
         except Ambiguous as doubt:
-            values[name], ambiguous[name] = column.text(), f"in column {brief(name)}, {doubt}"
+            doubts[name], text = doubt, column.text()
             column.notes.append(f"kept as text, since {doubt}")
-        cells.notes += [f"Column {brief(name)}: {note}." for note in column.notes]
+            return text
+
+    values = dict(zip(columns, in_threads(convert, columns), strict=True))
+    ambiguous = {name: f"in column {brief(name)}, {doubts[name]}" for name in columns if name in doubts}
+    cells.notes += [f"Column {brief(name)}: {note}." for name in columns for note in columns[name].notes]
     doubtful = [doubt for name, doubt in ambiguous.items() if columns[name].kind == "numbers"]
     if doubtful and not any(column.dtype.kind in "if" for column in values.values()):
         raise ValueError(doubtful[0])
     if ROW_NAMES in values and len(values) > 1 and _counts_rows(values[ROW_NAMES]):
         del values[ROW_NAMES]
         cells.notes.append("Skipped the unnamed column that numbers the rows.")
-    table = pd.DataFrame(values, index=pd.Index(rows, name="row"), copy=False)
+    table = pd.DataFrame(values, index=rows, copy=False)
     table.attrs = {"notes": cells.notes, "ambiguous": ambiguous}
     return table
 

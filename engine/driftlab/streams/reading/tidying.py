@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from driftlab.streams.reading.cells import Cells, Mask, mask, skipped
+from driftlab.streams.reading.cells import Cells, Mask, in_threads, mask, skipped
 from driftlab.streams.reading.layout import values_among
 from driftlab.streams.wording import count, listed
 
@@ -16,20 +18,20 @@ FOOT = 10  # the last rows, among which totals and remarks are looked for
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|min|max|count)\s*:?", re.I)
 
 
-def keep_data_rows(cells: Cells) -> np.ndarray:
+def keep_data_rows(cells: Cells) -> pd.Index:
     """Leave out the rows that are not data, and return the numbers of the others."""
     broken = np.zeros(len(cells.columns[0]), dtype=bool) if cells.broken is None else cells.broken
     counted = np.ones_like(broken)
     if cells.typed_by_hand:
-        empty = _rows_of(cells, [""] * len(cells.names))
-        headers = _rows_of(cells, cells.names) & ~empty
+        empty, headers = in_threads(partial(_rows_of, cells), [[""] * len(cells.names), cells.names])
+        headers = headers & ~empty
         for found, noun in [(empty, "empty row"), (headers, "repeated header")]:
             if found.any():
                 cells.notes.append(f"Skipped {count(found.sum(), noun)}.")
         counted = ~empty & ~headers
-        counted[_foot(cells, np.flatnonzero(counted))] = False
-    numbers, keep = np.cumsum(counted), counted & ~broken
-    if len(lost := numbers[counted & broken]):
+        counted[_foot(cells, counted)] = False
+    keep, whole = counted & ~broken, ~broken[counted]
+    if len(lost := np.flatnonzero(~whole) + 1):
         cells.notes.append(
             f"Left out {count(len(lost), 'row')} whose cells do not fit the {len(cells.names)} columns: "
             f"{listed(lost)}."
@@ -38,7 +40,8 @@ def keep_data_rows(cells: Cells) -> np.ndarray:
         raise ValueError(" ".join(["the table has no rows of data.", *cells.notes]).removesuffix("."))
     if not keep.all():
         cells.columns = [column.filter(keep) for column in cells.columns]
-    return numbers[keep]
+    numbers = pd.RangeIndex(1, len(whole) + 1, name="row")
+    return numbers[whole] if len(lost) else numbers
 
 
 def named_columns(cells: Cells) -> dict[str, pa.ChunkedArray]:
@@ -79,9 +82,10 @@ def _rows_of(cells: Cells, texts: list[str]) -> Mask:
     return found
 
 
-def _foot(cells: Cells, places: np.ndarray) -> np.ndarray:
+def _foot(cells: Cells, counted: Mask) -> np.ndarray:
     """Totals and remarks below the data: they start with a word that no row of data has there."""
-    places = places[-5 * FOOT :]
+    start = max(len(counted) - int(counted[::-1].argmax()) - 100 * FOOT, 0)
+    places = start + np.flatnonzero(counted[start:])[-5 * FOOT :]
     if not len(places):
         return places
     columns = [column[int(places[0]) :].take(places - places[0]).to_pylist() for column in cells.columns]

@@ -24,7 +24,8 @@ def split_fields(text: bytes, start: int, names: list[str], separator: str, pad:
     """With `pad`, a short row lacks its last cells. Without, there is no telling which, and it is broken."""
     width, quoted = len(names), text.find(b'"', start) >= 0
     pieces = [memoryview(text)[start:]] if quoted else _pieces(text, start)  # a quote may hold a line end
-    tables, ragged, length = [], {}, 0
+    ragged: dict[int, str] = {}
+    tables, length = [], 0
     try:
         for table, set_aside in in_threads(partial(_split, width, separator, quoted), pieces):
             tables.append(table)

@@ -84,10 +84,10 @@ def _rows_of(cells: Cells, texts: list[str]) -> Mask:
 
 def _foot(cells: Cells, counted: Mask) -> np.ndarray:
     """Totals and remarks below the data: they start with a word that no row of data has there."""
+    if not counted.any():
+        return np.flatnonzero(counted)
     start = max(len(counted) - int(counted[::-1].argmax()) - 100 * FOOT, 0)
     places = start + np.flatnonzero(counted[start:])[-5 * FOOT :]
-    if not len(places):
-        return places
     columns = [column[int(places[0]) :].take(places - places[0]).to_pylist() for column in cells.columns]
     rows = [["" if cell is None else str(cell).strip() for cell in row] for row in zip(*columns, strict=True)]
     values, stop = values_among(rows), len(rows)

@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from time import perf_counter
 from typing import Any
+from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import psutil
@@ -40,6 +41,7 @@ class Tab:
     def __init__(self, socket: Any, experiment: Any, page: str) -> None:
         self.socket, self.query, self.page = socket, f"e={dl.link(experiment)}", page
         self.script = ""
+        self.known: list[str] = []
         self.ids: dict[str, str] = {}
 
     async def send(self, **widget: Any) -> None:
@@ -60,13 +62,20 @@ class Tab:
             assert not element.HasField("exception"), element.exception.message
             assert 'class="dl-error"' not in element.html.body, element.html.body
             self.ids[element.slider.label] = element.slider.id
-            if payload := element.bidi_component.bytes:
+            if "secret" in (data := element.bidi_component.json):
                 self.ids["player"] = _make_trigger_id(element.bidi_component.id, "events")
-                header = json.loads(payload[4 : 4 + int.from_bytes(payload[:4], "little")])
-                shown = dl.Experiment.from_json(header["context"]["experiment"])
+                shown = await asyncio.to_thread(self._fetch, **json.loads(data))
                 assert shown.seed == expected.seed, "a visitor saw another's settings"
                 if shown == expected:
                     return
+
+    def _fetch(self, secret: str, key: str, turn: float) -> Any:
+        url = "http://{}:{}/driftlab-api/latest".format(*self.socket.remote_address)
+        question = json.dumps({"secret": secret, "key": key, "known": self.known}).encode()
+        payload = build_opener(ProxyHandler({})).open(url, question).read()
+        header = json.loads(payload[4 : 4 + int.from_bytes(payload[:4], "little")])
+        self.known = [series["digest"] for chart in header["charts"] for series in chart["series"]]
+        return dl.Experiment.from_json(header["experiment"])
 
 
 async def student(url: str, seed: int, until: float, waits: dict[str, list[float]]) -> None:

@@ -48,7 +48,7 @@ class View:
     captions: list[str] = field(default_factory=list)
     start: float = 1.0
     sliders: list[Slider] = field(default_factory=list)
-    context: Any = None  # handed back to the server while a slider is dragged
+    experiment: str = ""  # as JSON, which is handed back to the server while a slider is dragged
 
     def figures(self, frame: int = -1) -> list[Any]:
         """The charts at one frame, as Plotly figures."""

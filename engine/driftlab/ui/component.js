@@ -18,19 +18,28 @@ function loadPlotly() {
   }));
 }
 
-async function preview(context, change, known) {
-  const body = JSON.stringify({ ...context, change, known });
-  const response = await fetch(api("preview"), { method: "POST", body }).catch(() => null);
-  return response?.ok ? new Uint8Array(await response.arrayBuffer()) : null;
+async function post(path, question) {
+  try {
+    const response = await fetch(api(path), { method: "POST", body: JSON.stringify(question) });
+    return response.ok ? new Uint8Array(await response.arrayBuffer()) : null;
+  } catch {
+    return null;
+  }
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
   loadPlotly().then((Plotly) => {
-    if (!data?.length) return;
+    if (!data) return;
+    const { secret, key, turn } = data;
     const root = parentElement.querySelector(".dl-player") ?? add(parentElement, "div");
-    const host = { send: setTriggerValue, preview };
-    root.player ??= new Player(root, Plotly, host);
-    root.player.host = host;
-    if (root.data !== data) root.player.show((root.data = data));
+    const player = (root.player ??= new Player(root, Plotly));
+    player.host = { send: setTriggerValue, preview: (question) => post("preview", { secret, ...question }) };
+    if (root.turn === turn) return;
+    root.turn = turn;
+    player.fetch(async (known) => {
+      const bytes = await post("latest", { secret, key, known });
+      if (!bytes) player.sentence.textContent = "The server did not send the new view. Reload the page.";
+      return bytes;
+    });
   });
 }

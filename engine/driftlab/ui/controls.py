@@ -29,8 +29,13 @@ def widget(
     kind: Callable[..., Any], label: str, key: str, value: Any, apply: Callable[[Any], None], **more: Any
 ) -> None:
     """Show a value, and call `apply` with the visitor's new one."""
+
+    def changed() -> None:
+        if key in st.session_state:  # or else the visitor has just left the page
+            apply(st.session_state[key])
+
     st.session_state[key] = value  # even if unchanged: after a change of page, the browser has lost it
-    kind(label, key=key, on_change=lambda: apply(st.session_state[key]), **more)
+    kind(label, key=key, on_change=changed, **more)
 
 
 def pick(

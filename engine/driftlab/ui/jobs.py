@@ -49,6 +49,11 @@ class Jobs:
     def start(self, key: Hashable, work: Callable[[Progress], Any]) -> Job:
         return self._jobs.get(key) or self._jobs.setdefault(key, Job(work))
 
+    def result(self, key: Hashable) -> Any:
+        """None, unless the job has ended."""
+        job = self._jobs.get(key)
+        return job.future.result() if job and job.future.done() else None
+
     def wait(self, jobs: list[Job], what: str, cancel: Hashable = None) -> None:
         """Return when all are done. A change of any control ends the wait at the bar's next step."""
         futures = [job.future for job in jobs]

@@ -1,7 +1,6 @@
 """Gets a page its result, without holding up its controls."""
 
 from collections.abc import Callable
-from concurrent.futures import wait
 from functools import partial
 from typing import Any
 
@@ -30,15 +29,13 @@ def live(experiment: Experiment, draw: Callable[[Runs], None]) -> None:
 
     quick = [trial for trial in trials if trial.models[0].entry.origin not in SLOW] or trials[:1]
     jobs.wait([start(trial) for trial in quick], "Running")
-    started = [start(trial) for trial in trials]
-    wait([job.future for trial, job in zip(trials, started, strict=True) if lab.finished(trial)])
-    results = [job.future.result() if job.future.done() else None for job in started]
-    draw(Runs(experiment, stream, results))
-    if None in results:
-        place = min(
-            range(len(trials)), key=lambda i: (results[i] is not None, trials[i].models[0].entry.origin)
-        )
-        jobs.wait([started[place]], f"Running {experiment.models[place].entry.title}")
+    results = [jobs.result(trial) or lab.finished(trial) for trial in trials]
+    draw(Runs(experiment, stream, results))  # before the slower ones start, as they would hold it up
+    if late := [trial for trial, result in zip(trials, results, strict=True) if result is None]:
+        for trial in late:
+            start(trial)
+        soonest = min(late, key=lambda trial: SLOW.index(trial.models[0].entry.origin))
+        jobs.wait([start(soonest)], f"Running {soonest.models[0].entry.title}")
         st.rerun()
 
 

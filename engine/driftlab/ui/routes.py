@@ -1,8 +1,8 @@
-"""What the browser fetches beside the page: Plotly, and previews while a slider is held."""
+"""What the browser fetches beside the page: Plotly, and its players' views."""
 
 import gzip
 import json
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 
 from starlette.concurrency import run_in_threadpool
@@ -24,17 +24,17 @@ def plotly(request: Request) -> Response:
     return Response(plotly_script(), 200, headers, "text/javascript")
 
 
-async def preview(request: Request) -> Response:
-    from driftlab.ui.preview import payload
+async def payload(kind: str, request: Request) -> Response:
+    from driftlab.ui import payloads
 
     body = b""
     async for part in request.stream():
         if len(body := body + part) > LONGEST_REQUEST:
             return PlainTextResponse(f"a request may have at most {LONGEST_REQUEST:,} bytes", 413)
     try:
-        drawn = await run_in_threadpool(payload, **json.loads(body))
+        drawn = await run_in_threadpool(getattr(payloads, kind), **json.loads(body))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
-        return PlainTextResponse(f"no preview: {error}", 400)
+        return PlainTextResponse(f"no view: {error}", 400)
     return Response(drawn, media_type="application/octet-stream")
 
 
@@ -46,5 +46,6 @@ def _packed_plotly() -> bytes:
 # Any prefix will do, so these hold under server.baseUrlPath too.
 ROUTES = [
     Route(f"/{{prefix:path}}driftlab-api/{PLOTLY_FILE}", plotly),
-    Route("/{prefix:path}driftlab-api/preview", preview, methods=["POST"]),
+    Route("/{prefix:path}driftlab-api/latest", partial(payload, "latest"), methods=["POST"]),
+    Route("/{prefix:path}driftlab-api/preview", partial(payload, "preview"), methods=["POST"]),
 ]

@@ -1,5 +1,6 @@
 """What surrounds every page: the look, the link, and messages in place of tracebacks."""
 
+import gc
 import sys
 import webbrowser
 from collections.abc import AsyncIterator
@@ -65,6 +66,11 @@ def _load_engine() -> None:
 
 @cache
 def _warm_up() -> None:
-    timer = Timer(2, import_module("driftlab.warmup").warm)  # once the browser has drawn the first page
+    def warm() -> None:
+        import_module("driftlab.warmup").warm()
+        gc.collect()
+        gc.freeze()  # or each full collection would walk all the libraries, and stall a control
+
+    timer = Timer(2, warm)  # once the browser has drawn the first page
     timer.daemon = True
     timer.start()

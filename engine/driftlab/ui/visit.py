@@ -8,14 +8,14 @@ import streamlit as st
 
 from driftlab import links
 from driftlab.analyses import ANALYSES
-from driftlab.evaluation.lab import Lab
+from driftlab.evaluation.lab import Lab, Memo
 from driftlab.experiment import TRACKING, Experiment, Problem
 from driftlab.presets import USUAL
 from driftlab.ui.jobs import Jobs
 
 PAGES = {"sweep": "tune", "study": "compare", "survey": "data", "paper": "papers", "lesson": "learn"}
 
-# A request made during a drag finds its visitor's Lab by a secret that only their browser has.
+# A player's request finds its visitor by a secret that only their browser has.
 VISITS: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()
 
 
@@ -26,6 +26,7 @@ class Visit:
         self.secret = secrets.token_urlsafe()
         VISITS[self.secret] = self
         self.lab, self.jobs = Lab(), Jobs()
+        self.views = Memo(12)  # the latest of each player
         self.file_name, self.uploads = "", 0
         self.problem = TRACKING
         self.shown = USUAL[TRACKING.name]

@@ -1,11 +1,11 @@
 // Plays a View (see view.py): Plotly figures, plus arrays that give trace attributes a value per frame.
-// It knows nothing of what they show. `host` may offer send(kind, value) and preview(change, known).
+// It knows nothing of what they show. `host` may offer send(kind, value) and preview(question).
 
 const INK = "#1f2430"; // figures are drawn in these two; the player swaps in the theme's
 const PAPER = "#fffffe";
 const FRAMES_PER_SECOND = 25;
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 } };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const ICONS = {
   restart: "M6 6h2v12H6zm3.5 6 8.5 6V6z",
   back: "M15.4 7.4 14 6l-6 6 6 6 1.4-1.4-4.6-4.6z",
@@ -43,8 +43,8 @@ function setIcon(button, icon, name) {
 }
 
 class Player {
-  constructor(root, Plotly, host = {}) {
-    Object.assign(this, { root, Plotly, host, frame: 0, playing: false, arrays: {}, zooms: [], previews: 0 });
+  constructor(root, Plotly) {
+    Object.assign(this, { root, Plotly, host: {}, frame: 0, playing: false, arrays: {}, zooms: [], releases: 0 });
     root.classList.add("dl-player");
     this.sentence = add(root, "p", "dl-sentence");
     this.cards = add(root, "div", "dl-cards");
@@ -156,11 +156,12 @@ class Player {
       input.onpointerup = input.onpointercancel = input.onblur = () => (node.dragged = false);
       input.oninput = () => {
         node.describe();
-        this.preview(change());
+        const question = { experiment: this.view.experiment, change: change() };
+        this.fetch((known) => this.host.preview({ ...question, known }));
       };
       input.onchange = () => {
         this.wanted = null;
-        this.previews += 1; // an answer still on its way is older than this value
+        this.releases += 1; // an answer still on its way is older than this value
         node.sent = { change: change(), until: performance.now() + 1500 };
         this.host.send("slide", change());
       };
@@ -177,19 +178,16 @@ class Player {
     });
   }
 
-  // One request at a time, and the latest value wins.
-  async preview(change) {
-    this.wanted = change;
+  // One request at a time, and the latest wins. `ask` gets the digests of the arrays at hand.
+  async fetch(ask) {
+    this.wanted = ask;
     if (this.asking) return;
     this.asking = true;
     while (this.wanted) {
-      const [asked, turn, arrays] = [this.wanted, this.previews, this.arrays];
+      const [asking, turn] = [this.wanted, this.releases];
       this.wanted = null;
-      const bytes = await this.host.preview(this.view.context, asked, Object.keys(arrays));
-      if (bytes && turn === this.previews) {
-        this.arrays = arrays;
-        this.show(bytes);
-      }
+      const bytes = await asking(Object.keys(this.arrays));
+      if (bytes && turn === this.releases && this.root.isConnected) this.show(bytes);
     }
     this.asking = false;
   }
@@ -287,16 +285,19 @@ class Player {
 
   // Give traces, by number, new attributes.
   move(i, changes) {
-    const traces = [...changes.keys()];
-    const redraw = traces.some((trace) => this.view.charts[i].figure.data[trace].type === "heatmap");
-    const options = { ...AT_ONCE, frame: { duration: 0, redraw } };
+    const [node, traces] = [this.charts.children[i], [...changes.keys()]];
+    if (traces.some((trace) => node.data[trace].type === "heatmap")) {
+      // Plotly animates lines and points alone.
+      for (const [trace, values] of changes) Object.entries(values).forEach((pair) => assign(node.data[trace], ...pair));
+      return this.Plotly.redraw(node);
+    }
     // A move that the next one overtakes is rejected, as it should be.
-    this.Plotly.animate(this.charts.children[i], { data: [...changes.values()], traces }, options).catch(() => {});
+    this.Plotly.animate(node, { data: [...changes.values()], traces }, AT_ONCE).catch(() => {});
   }
 
   showFrame(frame) {
     this.frame = Math.min(Math.max(frame, 0), this.view.positions.length - 1);
-    if (this.asking) return; // the preview on its way will show this frame
+    if (this.asking) return; // the view on its way will show this frame
     this.view.charts.forEach((chart, i) => {
       const changes = [...this.changes(chart)].map(([trace, values]) => [trace, Object.fromEntries(values)]);
       if (changes.length) this.move(i, new Map(changes));

@@ -81,7 +81,11 @@ def _decisions(runs: Runs) -> Chart:
     names = [runs.stream.feature_names[feature] for feature in chosen.frames.features]
     chart = Chart("The current chunk over each model's decision regions", 1, layout={"hovermode": False})
     frames, width = chosen.frames, 1 / (len(runs.results) + 1)
-    points, labels = _padded(frames.points, np.nan), _padded(frames.labels, 0).astype(np.uint8)
+    points, labels = _padded(frames.points, np.nan), _padded(frames.labels, 0) % len(CATEGORIES)
+    dots = [
+        np.where(labels == shade, np.moveaxis(points, 2, 0), np.nan)
+        for shade in range(classes)[: len(CATEGORIES)]
+    ]
     colours = [CATEGORIES[(label + 4) % len(CATEGORIES)] for label in range(classes)]
     scale: dict[str, Any] = {"colorscale": list(zip(np.linspace(0, 1, classes), colours, strict=True))}
     for place, result in runs.ready.items():
@@ -103,11 +107,9 @@ def _decisions(runs: Runs) -> Chart:
             },
             **scale | {"showscale": False, "zsmooth": "best" if classes == 2 else False},
         )
-        panel.add(
-            {"x": points[..., 0], "y": points[..., 1], "marker.color": labels, "marker.symbol": labels % 6},
-            mode="markers",
-            marker={"size": 4.5, "cmin": 0, "cmax": classes - 1, "line": {"width": 0}} | scale,
-        )
+        for shade, (x, y) in enumerate(dots):  # a trace for each colour is drawn much sooner than one for all
+            marker = {"size": 4.5, "color": colours[shade], "symbol": shade % 6}
+            panel.add({"x": x, "y": y}, mode="markers", marker=marker)
     _units(chart, runs, [1 - width, 1])
     return chart
 

@@ -82,10 +82,8 @@ def _decisions(runs: Runs) -> Chart:
     chart = Chart("The current chunk over each model's decision regions", 1, layout={"hovermode": False})
     frames, width = chosen.frames, 1 / (len(runs.results) + 1)
     points, labels = _padded(frames.points, np.nan), _padded(frames.labels, 0) % len(CATEGORIES)
-    dots = [
-        np.where(labels == shade, np.moveaxis(points, 2, 0), np.nan)
-        for shade in range(classes)[: len(CATEGORIES)]
-    ]
+    shades = range(min(classes, len(CATEGORIES)))
+    dots = [np.where(labels == shade, np.moveaxis(points, 2, 0), np.nan) for shade in shades]
     colours = [CATEGORIES[(label + 4) % len(CATEGORIES)] for label in range(classes)]
     scale: dict[str, Any] = {"colorscale": list(zip(np.linspace(0, 1, classes), colours, strict=True))}
     for place, result in runs.ready.items():

@@ -26,4 +26,4 @@ def main() -> None:
     shell.run(st.navigation(pages, position="top"))
 
 
-app = st.App(main, routes=routes.ROUTES, lifespan=shell.lifespan)
+app = st.App(main, routes=routes.ROUTES, middleware=routes.MIDDLEWARE, lifespan=shell.lifespan)

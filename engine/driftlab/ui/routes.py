@@ -6,9 +6,12 @@ from functools import cache, partial
 from importlib.metadata import version
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from driftlab.figures.standalone import plotly_script
 
@@ -38,11 +41,28 @@ async def payload(kind: str, request: Request) -> Response:
     return Response(drawn, media_type="application/octet-stream")
 
 
+def announcing_plotly(app: ASGIApp) -> ASGIApp:
+    """Middleware that has the browser fetch Plotly along with the page."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def announce(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("content-type", "").startswith("text/html"):
+                    headers.append("Link", f"<driftlab-api/{PLOTLY_FILE}>; rel=preload; as=script")
+            await send(message)
+
+        await app(scope, receive, announce)
+
+    return serve
+
+
 @cache
 def _packed_plotly() -> bytes:
     return gzip.compress(plotly_script(), 5)
 
 
+MIDDLEWARE = [Middleware(announcing_plotly)]
 # Any prefix will do, so these hold under server.baseUrlPath too.
 ROUTES = [
     Route(f"/{{prefix:path}}driftlab-api/{PLOTLY_FILE}", plotly),

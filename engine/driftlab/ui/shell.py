@@ -3,11 +3,11 @@
 import gc
 import sys
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
-from threading import Thread, Timer
+from threading import Timer
 from typing import Any
 
 import streamlit as st
@@ -19,16 +19,16 @@ from driftlab.ui.component import asset, mount
 async def lifespan(app: Any) -> AsyncIterator[None]:
     """Load the engine while the browser is still on its way."""
     sys.setswitchinterval(0.001)  # a run gives up the GIL often, and should soon have it back
-    Thread(target=_load_engine, daemon=True).start()
+    _after(0.5, _load_engine)  # any sooner, and it would slow the files of a page that is already waiting
     if not st.get_option("server.headless"):  # st.App opens no browser by itself
-        Timer(0.5, _open_browser).start()
+        _after(0.5, _open_browser)
     yield
 
 
 def run(page: Any) -> None:
     st.html(f"<style>{asset('page.css')}</style>")
     with st.sidebar:
-        mount(key="preload")  # the browser fetches Plotly while the engine loads
+        mount(key="preload")  # the browser runs Plotly's script while the engine loads
     from driftlab.ui import words
     from driftlab.ui.visit import page_of, visit
 
@@ -55,22 +55,25 @@ def _open_browser() -> None:
 
 
 def _load_engine() -> None:
-    from driftlab.evaluation.running import run as run_experiment
-    from driftlab.presets import JAWORSKI
+    gc.disable()  # imports leave little garbage, and looking for it takes a fifth of their time
+    try:
+        from driftlab.evaluation.running import run as run_experiment
+        from driftlab.presets import JAWORSKI
 
-    first = JAWORSKI["moving"]
-    for model in first.models:
-        if model.entry.origin == "paper":
-            run_experiment(first.only(model))
+        first = JAWORSKI["moving"]
+        for model in first.models:
+            if model.entry.origin == "paper":
+                run_experiment(first.only(model))
+    finally:
+        gc.enable()
 
 
 @cache
 def _warm_up() -> None:
-    def warm() -> None:
-        import_module("driftlab.warmup").warm()
-        gc.collect()
-        gc.freeze()  # or each full collection would walk all the libraries, and stall a control
+    _after(2, import_module("driftlab.warmup").warm)  # once the browser has drawn the first page
 
-    timer = Timer(2, warm)  # once the browser has drawn the first page
+
+def _after(seconds: float, work: Callable[[], None]) -> None:
+    timer = Timer(seconds, work)
     timer.daemon = True
     timer.start()

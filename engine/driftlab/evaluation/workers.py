@@ -52,7 +52,7 @@ def parallel(lab: Lab, processes: bool) -> Iterator[tuple[Parallel, bool]]:
 def _start_worker() -> None:
     """A worker yields to the pages, leaves Ctrl-C to its parent, and never outlives it."""
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(15)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Hashable
 from concurrent.futures import CancelledError, Future, wait
-from threading import Thread
-from time import monotonic
+from threading import Lock, Thread
+from time import monotonic, sleep
 from typing import Any
 
 import streamlit as st
@@ -12,6 +12,21 @@ from driftlab.evaluation.tracking import Progress
 
 ABANDONED = 60.0  # seconds without a look from its page
 QUIET = 0.3  # seconds before a wait shows a progress bar
+
+_TURN = Lock()
+
+
+def in_turns(work: Callable[[Progress], Any], progress: Progress) -> Any:
+    """Work that holds the GIL takes turns, step by step, or a class's worth of it would starve the pages."""
+
+    def between_steps(share: float) -> None:
+        progress(share)
+        _TURN.release()
+        sleep(0.001)
+        _TURN.acquire()
+
+    with _TURN:
+        return work(between_steps)
 
 
 class Job:

@@ -12,7 +12,7 @@ from driftlab.evaluation.running import run_in
 from driftlab.evaluation.runs import Runs
 from driftlab.evaluation.tracking import Progress
 from driftlab.experiment import Experiment
-from driftlab.ui.jobs import Job
+from driftlab.ui.jobs import Job, in_turns
 from driftlab.ui.visit import visit
 
 SLOW = ("ours", "peer")
@@ -53,9 +53,10 @@ def computed(experiment: Experiment, what: str) -> Any:
 
 
 def _run(lab: Lab, trial: Experiment, progress: Progress) -> Any:
-    if trial.models[0].entry.origin == "ours":
-        warmup.compile_apart(trial.models[0].name)
-    return lab.run(trial, progress)
+    if trial.models[0].entry.origin != "ours":
+        return lab.run(trial, progress)
+    warmup.compile_apart(trial.models[0].name)
+    return in_turns(partial(lab.run, trial), progress)
 
 
 def _analyse(lab: Lab, experiment: Experiment, progress: Progress) -> Any:

@@ -1,6 +1,7 @@
 """One visitor's state: their experiments, their file, and the address that stands for what they see."""
 
 import secrets
+from collections import deque
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -33,7 +34,7 @@ class Visit:
         self.apart: dict[str, Experiment] = {}  # by analysis, for those that bring their own stream
         self.on_file: dict[str, Experiment] = {}  # the last use of the file for each problem, the latest last
         self.complaint = ""  # about the last change, if it was refused
-        self.link: str | None = None
+        self._page, self._links = "", deque[str](maxlen=50)  # those that we have put in its address
         self._setups = dict(USUAL)
         self._analyses = {(name, "run"): setup.analysis for name, setup in self._setups.items()}
 
@@ -81,15 +82,18 @@ class Visit:
         self.shown = experiment
         if experiment.analysis.name == "run":
             self.problem = experiment.problem
-        self.link = links.link(experiment)
-        if st.query_params.get("e") != self.link:
-            st.query_params["e"] = self.link
+        self._links.append(link := links.link(experiment))
+        if st.query_params.get("e") != link:
+            st.query_params["e"] = link
         return experiment
 
-    def follow_link(self) -> Experiment | None:
-        """Adopt the experiment in the address, if it is not the one that we put there."""
+    def follow_link(self, page: str) -> Experiment | None:
+        """Adopt the experiment in the address, unless we put it there: a quick hand outruns the address."""
+        if page != self._page:
+            self._page = page
+            self._links.clear()
         link = st.query_params.get("e")
-        if link is None or link == self.link:
+        if link is None or link in self._links:
             return None
         try:
             self.adopt(links.open_link(link))
@@ -98,7 +102,7 @@ class Visit:
                 f"This link could not be opened, so you see the default instead. The cause: {error}"
             )
             return None
-        self.link = link
+        self._links.append(link)
         return self.shown
 
 

@@ -61,6 +61,12 @@ class Jobs:
                 job.cancelled = True
                 self._jobs.pop(key, None)
 
+    def stop(self) -> None:
+        """Cancel all, and give them a moment to end."""
+        futures = [job.future for job in list(self._jobs.values())]
+        self.keep([])
+        wait(futures, 1)
+
     def start(self, key: Hashable, work: Callable[[Progress], Any]) -> Job:
         return self._jobs.get(key) or self._jobs.setdefault(key, Job(work))
 

@@ -23,6 +23,8 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):  # st.App opens no browser by itself
         _after(0.5, _open_browser)
     yield
+    for visit in list(import_module("driftlab.ui.visit").VISITS.values()):
+        visit.jobs.stop()  # before the workers are gone
 
 
 def run(page: Any) -> None:

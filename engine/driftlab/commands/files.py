@@ -92,8 +92,6 @@ def _evaluate(
     source = STREAMS.part(problem.file, sha256=lab.sha256, **given(options, _stream_parameters(problem)))
     experiment = _with_options(for_file(source.to_dict(), len(lab.table(source))), models, options)
     notes = report_notes(lab, experiment)
-    with progress_bar("Running") as progress:
-        runs = run_models(lab, experiment, progress)
     if out:
         from driftlab.evaluation.export import write_predictions
 
@@ -102,6 +100,8 @@ def _evaluate(
         )
         with click.open_file(out, "wb") as written, progress_bar("Writing") as progress:
             write_predictions(lab, experiment.only(exported), written, progress)
+    with progress_bar("Running") as progress:
+        runs = run_models(lab, experiment, progress)
     facts = {"rows": runs.stream.length} | ({"delay": experiment.delay} if problem is TRACKING else {})
     if not as_json:
         click.echo(", ".join(f"{name}: {value:,}" for name, value in facts.items()), err=out == "-")

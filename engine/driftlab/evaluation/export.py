@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow.csv import WriteOptions, write_csv
 
 from driftlab.arrays import Floats, Ints
-from driftlab.evaluation.lab import Lab, evaluate
+from driftlab.evaluation.lab import Lab
 from driftlab.evaluation.tracking import Progress
 from driftlab.experiment import TRACKING, Experiment
 from driftlab.trackers.base import Forecast
@@ -41,7 +41,7 @@ def write_predictions(lab: Lab, trial: Experiment, file: IO[bytes], progress: Pr
     else:
         header = ["row", "label", "prediction", *(f"p({label})" for label in stream.labels)]
     file.write(csv_line(map(as_text, header)).encode("utf-8-sig"))  # the mark tells Excel the encoding
-    evaluate(trial, stream, progress=progress, export=curve if trial.problem is TRACKING else labelled)
+    lab.run(trial, progress, export=curve if trial.problem is TRACKING else labelled)
 
 
 def as_text(cell: str) -> str:

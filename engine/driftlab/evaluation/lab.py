@@ -99,11 +99,13 @@ class Lab:
             return experiment.stream.build(seed=experiment.seed)
         return self._streams.fetch(experiment.stream, lambda: self._recorded(experiment.stream))
 
-    def run(self, trial: Experiment, progress: Progress | None = None) -> Any:
-        """A one-model experiment, with all that its animation needs."""
+    def run(self, trial: Experiment, progress: Progress | None = None, export: Any = None) -> Any:
+        """A one-model experiment, with all that its animation needs. To export, it is run afresh."""
+        if not export and (result := self.finished(trial)):
+            return result
         shown: dict[str, Any] = {"band": True} if trial.problem is TRACKING else {"frames": FRAMES}
-        runs = self._runs if trial.on_file else _RUNS
-        return runs.fetch(trial, lambda: evaluate(trial, self.stream(trial), progress=progress, **shown))
+        result = evaluate(trial, self.stream(trial), progress=progress, export=export, **shown)
+        return (self._runs if trial.on_file else _RUNS).put(trial, result)
 
     def finished(self, trial: Experiment) -> Any:
         """What `run` gives, if it is at hand."""

@@ -268,3 +268,11 @@ def test_neither_predicting_nor_pickling_changes_what_is_learned(drifting):
 def test_real_files(data, name, target, least):
     stream = dl.RecordedLabels(dl.read_table(data / name), dl.LabelColumns(target=target))
     assert dl.classify(ConceptMemory(), stream).summary()["accuracy"] > least
+
+
+@pytest.mark.parametrize("rule", [lambda X: X[:, 0] > 0.36, lambda X: (X[:, 0] > 0.5) ^ (X[:, 1] > 0.5)])
+def test_a_still_stream_that_suits_the_scouts_shows_no_change(rule):
+    X = np.random.default_rng(3).uniform(size=(40_000, 2))
+    learner = ConceptMemory()
+    learner.test_then_train(X, rule(X).astype(int), 100, 2)
+    assert (learner.alarms, learner.stored) == (0, 1)

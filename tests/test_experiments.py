@@ -1,5 +1,6 @@
 import base64
 import json
+import os
 import subprocess
 import sys
 import zlib
@@ -148,6 +149,17 @@ def test_a_model_sees_the_same_data_whatever_runs_beside_it():
         return subprocess.check_output([sys.executable, "-c", code])  # apart, so that no cache answers
 
     assert accuracy("mlp", "d25") == accuracy("d25", "mlp") == accuracy("d25")
+
+
+def test_the_run_that_compiles_gives_the_same_digits_as_later_ones(tmp_path):
+    code = """if True:
+        import driftlab as dl
+        X, y = dl.scenario("clusters", 1, chunks=60, features=7, classes=3).rows()
+        for learner in (dl.DropoutMLP(), dl.ConceptMemory()):
+            print(learner.test_then_train(X, y, 100, 3).probabilities[-9:].tolist())"""
+    fresh = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (subprocess.check_output([sys.executable, "-c", code], env=fresh) for _ in range(2))
+    assert first == second
 
 
 def test_the_library_loads_no_streamlit():

@@ -21,6 +21,8 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """`numba.njit`, cached and free of the GIL. Call other compiled functions from the same folder only.
 
     Give a very short function `nogil=False`: to win the GIL back takes far longer than it runs.
+    Give one that reorders sums `forceinline=True` if another calls it: or else which compiled copy runs, and
+    so the last digits, depend on what the process has loaded.
     """
     if function is None:
         return partial(compiled, **options)

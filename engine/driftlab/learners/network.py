@@ -30,7 +30,7 @@ def glorot(rng: Generator, planes: int, shape: tuple[int, int], fans: int) -> Si
     return layer
 
 
-@compiled
+@compiled(forceinline=True)
 def propagate(
     inner: Singles,
     outer: Singles,
@@ -52,7 +52,7 @@ def propagate(
             _backward(V, gain, X[tile], y[tile], hidden, p[tile], 1 / len(X), delta, d_inner, d_outer)
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, forceinline=True)
 def _forward(W: Singles, V: Singles, gain: Singles, X: Singles, hidden: Singles, logits: Floats) -> None:
     features, units = X.shape[1], len(gain)
     for i in range(len(X)):
@@ -72,7 +72,7 @@ def _forward(W: Singles, V: Singles, gain: Singles, X: Singles, hidden: Singles,
             logits[i, o + 1] = logit
 
 
-@compiled(fastmath=REORDER | {"arcp"})
+@compiled(fastmath=REORDER | {"arcp"}, forceinline=True)
 def _softmax(p: Floats) -> None:
     for i in range(len(p)):
         top = total = 0.0
@@ -85,7 +85,7 @@ def _softmax(p: Floats) -> None:
             p[i, c] /= total
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, forceinline=True)
 def _backward(
     V: Singles,
     gain: Singles,
@@ -121,7 +121,7 @@ def _backward(
                 d_W[f, j] += x * delta[j]
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, forceinline=True)
 def descend(layer: Singles, gradient: Singles, learning_rate: float, step: int) -> None:
     """Take the layer's step-th step, of SGD or of Adam, and clear the gradient."""
     adam = len(layer) > 1

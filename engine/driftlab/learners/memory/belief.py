@@ -4,7 +4,7 @@ import numpy as np
 
 from driftlab.arrays import Floats, Ints
 from driftlab.compiled import compiled
-from driftlab.learners.memory.columns import Opinions
+from driftlab.learners.memory.columns import Columns, Opinions
 
 HAZARD = 1e-3  # the chance, at each row, that the right model is drawn anew
 DOUBT = 0.02  # the share of labels taken to be random, so that no one label can rule a model out
@@ -38,12 +38,12 @@ class Belief:
 
 
 @compiled
-def advantage(opinions: Opinions, y: Ints) -> float:
-    """By how many nats a row the first of two models predicts the labels better than the second."""
-    total, classes = 0.0, opinions.shape[1]
+def surprises(opinion: Columns, y: Ints) -> Floats:
+    """A model's loss on each label, in nats."""
+    losses = np.empty(len(y))
     for i in range(len(y)):
-        total += np.log(_tempered(opinions[0, y[i], i], classes) / _tempered(opinions[1, y[i], i], classes))
-    return total / len(y)
+        losses[i] = -np.log(_tempered(opinion[y[i], i], len(opinion)))
+    return losses
 
 
 @compiled

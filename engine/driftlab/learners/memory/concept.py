@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 from driftlab.arrays import Floats, Ints
+from driftlab.learners.memory.belief import surprises
 from driftlab.learners.memory.blend import Blend
 from driftlab.learners.memory.centroids import Centroids
 from driftlab.learners.memory.clusters import Clusters
@@ -45,6 +46,10 @@ class Concept:
         self.gaussians.predict(Z, opinions[1])
         self.blend.predict(opinions, out)
         return opinions
+
+    def losses(self, X: Floats, y: Ints) -> Floats:
+        self.predict(X, opinion := blank(self.classes, len(y)))
+        return surprises(opinion, y)
 
     def learn(self, X: Floats, y: Ints, opinions: Opinions) -> None:
         self.rows.add(X, y)

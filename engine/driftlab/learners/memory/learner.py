@@ -93,7 +93,8 @@ class ConceptMemory(Learner):
             self._scouts.study()
             self._library.study(self._scouts, self._class_count)
         concept = self._library.recognised
-        self.active, self.stored = concept.number if concept else -1, len(self._library.concepts)
+        self.active = concept.number if concept else -1
+        self.stored = len({stored.number for stored in self._library.concepts})
         if concept:
             self.alarms += self._recognised not in (-1, concept.number)
             self._recognised = concept.number

@@ -3,8 +3,8 @@
 import numpy as np
 
 from driftlab.arrays import Floats, Ints
-from driftlab.learners.memory.belief import Belief, advantage
-from driftlab.learners.memory.columns import Opinions, blank
+from driftlab.learners.memory.belief import Belief
+from driftlab.learners.memory.columns import Opinions
 from driftlab.learners.memory.concept import Concept
 from driftlab.learners.memory.scouts import Scouts
 
@@ -13,6 +13,7 @@ SURE_NATS = 5.0  # a few noisy labels can take the lead, but seldom go on to gai
 TRIAL_ROWS, TRIAL_NATS = 200, 20.0  # for how long, and by how much, the scouts must lead to found a concept
 TRIAL_MINORITY = 25  # rows outside the commonest class: a run of one label shows no boundary
 COMPARED_ROWS, ALIKE = 512, 0.05  # concepts within ALIKE nats a row of one another are one
+PROVEN, MISFIT = 4, 0.25  # in trial lengths, and in nats a row
 COMPARE_EVERY = 1000  # rows
 
 
@@ -50,7 +51,7 @@ class Library:
                 others = [concept for concept in self.concepts if concept is not leader]
                 self._merge_if_alike(leader, others[scouts.rng.integers(len(others))])
         elif self._is_new_concept(scouts):
-            self._store(Concept(self._founded, scouts, self.belief.run, classes))
+            self._store(Concept(self._number(scouts), scouts, self.belief.run, classes))
 
     def _is_new_concept(self, scouts: Scouts) -> bool:
         if self.belief.run < TRIAL_ROWS or (self.concepts and self.belief.margin < TRIAL_NATS):
@@ -58,23 +59,33 @@ class Library:
         counts = np.bincount(scouts.rows.last(self.belief.run)[1])
         return counts.sum() - counts.max() >= TRIAL_MINORITY
 
+    def _number(self, scouts: Scouts) -> int:
+        """Scouts may lead by being the better learner. So an unproven concept that still fits lives on."""
+        last, run = max(self.concepts, key=self._last_led.__getitem__, default=None), self.belief.run
+        if last and last.rows.seen < PROVEN * run:
+            trial, own = (
+                last.losses(*rows.last(min(run, COMPARED_ROWS))) for rows in (scouts.rows, last.rows)
+            )
+            if trial.mean() - own.mean() < MISFIT:
+                return last.number
+        self._founded += 1
+        return self._founded - 1
+
     def _store(self, concept: Concept) -> None:
         if len(self.concepts) == MOST_CONCEPTS:
-            self._remove(min(self.concepts, key=self._last_led.__getitem__), heir=0)
+            numbers = [other.number for other in (*self.concepts, concept)]
+            spare = [other for other in self.concepts if numbers.count(other.number) > 1]
+            self._remove(min(spare or self.concepts, key=self._last_led.__getitem__), heir=0)
         self.concepts.append(concept)
         self.belief.add()
         self._last_led[concept] = self._seen
         self.recognised = concept
-        self._founded += 1
 
     def _merge_if_alike(self, *pair: Concept) -> None:
         """The one with fewer rows goes, unless it predicts them clearly better than the other does."""
         lesser, greater = sorted(pair, key=lambda concept: concept.rows.seen)
         X, y = lesser.rows.sample(lesser.rng, COMPARED_ROWS)
-        opinions = blank(2, lesser.classes, len(y))
-        lesser.predict(X, opinions[0])
-        greater.predict(X, opinions[1])
-        if advantage(opinions, y) < ALIKE:
+        if (greater.losses(X, y) - lesser.losses(X, y)).mean() < ALIKE:
             self._last_led[greater] = self._seen
             self._remove(lesser, heir=self.concepts.index(greater) + 1)
 

@@ -98,7 +98,7 @@ def _train(
         _descend(outer, unbiased, decay, averaging)
 
 
-@compiled(fastmath=True)
+@compiled(fastmath=True, forceinline=True)
 def _differentiate(slopes: Layer, inputs: Columns, errors: Columns) -> None:
     """The gradient of the cross-entropy, summed over the batch."""
     for j in range(len(errors)):
@@ -113,7 +113,7 @@ def _differentiate(slopes: Layer, inputs: Columns, errors: Columns) -> None:
         slopes[j, -1] = total
 
 
-@compiled(fastmath=True)
+@compiled(fastmath=True, forceinline=True)
 def _descend(layer: Layer, rate: float, decay: float, averaging: float) -> None:
     """One step of Adam, with β₁ = 0.9 and β₂ = 0.99."""
     single, flat = np.float32, layer.reshape(PARTS, -1)

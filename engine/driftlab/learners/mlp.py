@@ -11,6 +11,8 @@ from driftlab.learners.scaling import new_scales, scaled
 from driftlab.learners.submodel import Submodel, learn_until_suspect
 from driftlab.parameters import choice, number
 
+MOST_KEPT, NOTHING = 10_000, np.empty((0, 0))
+
 
 @dataclass(eq=False, kw_only=True)
 class MLP(Learner):
@@ -41,9 +43,13 @@ class MLP(Learner):
         self.submodels: list[Submodel] = []  # the first is made once the number of features is known
         self._rng = np.random.default_rng(self.seed)
         self._detector = Detector()
+        self._asked, self._said = b"", NOTHING  # the rows just predicted are usually the next to be learned
 
     def _probabilities(self, X: Floats) -> Floats:
-        return self.submodels[self.active].probabilities(scaled(self._scales, X))
+        p = self.submodels[self.active].probabilities(scaled(self._scales, X))
+        if len(X) <= MOST_KEPT:
+            self._asked, self._said = X.tobytes(), p.copy()
+        return p
 
     def _learn(self, X: Floats, y: Ints) -> None:
         if not self.submodels:
@@ -57,10 +63,13 @@ class MLP(Learner):
     def _test_then_train(self, X: Floats, y: Ints, chunk_size: int) -> Answers:
         p, status = np.empty((len(y), len(self.classes))), np.empty((-(-len(y) // chunk_size), 3), np.int64)
         start, done = -1, 0
+        said = self._said if self._said.shape == p.shape and self._asked == X.tobytes() else NOTHING
+        self._asked, self._said = b"", NOTHING
         while True:
             net = self.submodels[self.active]
             state = net.inner, net.outer, net.gains, net.steps, self._scales, self._detector.gate
-            start = learn_until_suspect(*state, self.learning_rate, self.steps, X, y, p, chunk_size, start)
+            pace = self.learning_rate, self.steps
+            start = learn_until_suspect(*state, *pace, X, y, p, said, chunk_size, start)
             reached = -(-start // chunk_size)
             status[done:reached], done = self._status, reached
             if start == len(y):

@@ -73,19 +73,26 @@ def learn_until_suspect(
     X: Floats,
     y: Ints,
     p: Floats,
+    said: Floats,
     size: int,
     tested: int,
 ) -> int:
     """Test into p, then train, chunk by chunk. Stop before training on one that the detector suspects.
 
     Returns that chunk's first row, or the number of rows. To go on, pass that row as `tested`; at first, -1.
+    `said` may hold the first chunk's probabilities already.
     """
     d_inner, d_outer = np.zeros(inner.shape[1:], np.float32), np.zeros(outer.shape[1:], np.float32)
     scratch = np.empty((min(size, len(y)), p.shape[1]))
     for start in range(max(tested, 0), len(y), size):
         rows, labels, answers = X[start : start + size], y[start : start + size], p[start : start + size]
         if start != tested:
-            propagate(inner, outer, gains[TESTING], scaled(scales, rows), y[:0], answers, d_inner, d_outer)
+            if start == 0 and len(said):
+                for i, c in np.ndindex(answers.shape):
+                    answers[i, c] = said[i, c]
+            else:
+                inputs = scaled(scales, rows)
+                propagate(inner, outer, gains[TESTING], inputs, y[:0], answers, d_inner, d_outer)
             if suspects(gate, count_errors(answers, labels), len(labels)):
                 return start
         observe(scales, rows)

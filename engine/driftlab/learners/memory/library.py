@@ -63,9 +63,8 @@ class Library:
         """Scouts may lead by being the better learner. So an unproven concept that still fits lives on."""
         last, run = max(self.concepts, key=self._last_led.__getitem__, default=None), self.belief.run
         if last and last.rows.seen < PROVEN * run:
-            trial, own = (
-                last.losses(*rows.last(min(run, COMPARED_ROWS))) for rows in (scouts.rows, last.rows)
-            )
+            count = min(run, COMPARED_ROWS)
+            trial, own = (last.losses(*rows.last(count)) for rows in (scouts.rows, last.rows))
             if trial.mean() - own.mean() < MISFIT:
                 return last.number
         self._founded += 1

@@ -60,3 +60,13 @@ def test_a_run_does_not_depend_on_how_fast_the_machine_is(make, monkeypatch):
         return np.concatenate(batches)
 
     np.testing.assert_array_equal(probabilities(0), probabilities(100))
+
+
+def test_asking_for_predictions_changes_no_later_answer(make):
+    asked, silent = make(), make()
+    for n, (X, y) in enumerate(dl.scenario("clusters", 3, chunks=30).batches(100)):
+        asked.predict_proba(X if n % 3 else X[::-1])[:] = 0
+        asked.update(X, y)
+        silent.update(X, y)
+    np.testing.assert_array_equal(asked.predict_proba(X), silent.predict_proba(X))
+    assert asked.alarms == silent.alarms

@@ -29,12 +29,24 @@ FILES = {  # x, y, and the delays that are shown
     "AirQualityUCI.csv": ("PT08.S1(CO)", "CO(GT)", (0, 1, 6, 24, 50, 100, 144, 200, 250)),
     "day.csv": ("temp", "cnt", (0, 1, 3, 7, 14, 21, 30, 40, 50)),
 }
+OTHER_PAIRS = [  # columns that played no part in the design
+    ("AirQualityUCI.csv", "T", "RH"),
+    ("AirQualityUCI.csv", "PT08.S2(NMHC)", "C6H6(GT)"),
+    ("AirQualityUCI.csv", "PT08.S3(NOx)", "NOx(GT)"),
+    ("AirQualityUCI.csv", "PT08.S4(NO2)", "NO2(GT)"),
+    ("datatraining.txt", "Light", "CO2"),
+    ("datatraining.txt", "Temperature", "Humidity"),
+    ("elecNormNew.arff", "nswdemand", "nswprice"),
+    ("elecNormNew.arff", "period", "nswdemand"),
+    ("day.csv", "atemp", "casual"),
+    ("day.csv", "hum", "registered"),
+]
 SWEPT = 51  # so many delays, spread evenly from 0 to the longest, are summed up as well
 TARGETS = {"Function": "amse", "Variance": "variance_amse"}
 
 
-def real_stream(name: str) -> RecordedCurve:
-    x, y, _ = FILES[name]
+def real_stream(name: str, *columns: str) -> RecordedCurve:
+    x, y = columns or FILES[name][:2]
     return RecordedCurve(dl.read_table(DATA / name, missing=[-200]), CurveColumns(x=x, y=y))
 
 
@@ -129,10 +141,18 @@ def file_tables() -> dict[str, pd.DataFrame]:
     edges = np.arange(4.0, 17.0, 2.0)
     bands = [f"{low:g}–{low + 2:g} m/s" for low in edges[:-1]]
     wind = pd.DataFrame([_coverage_of(real_stream("T1.csv"), edges)], ["Coverage"], bands)
+    others = {
+        f"{name}: {y} on {x}": {
+            f"Ratio at delay {delay}": _on_file(real_stream(name, x, y), delay)["Ratio"]
+            for delay in (0, 6, 24, 50)
+        }
+        for name, x, y in OTHER_PAIRS
+    }
     return {
         "Real files": pd.DataFrame(rows).T,
         f"Real files at {SWEPT} delays": pd.DataFrame(sweeps).T,
         "T1.csv by wind speed, at no delay": wind,
+        "Other columns of real files": pd.DataFrame(others).T,
     }
 
 

@@ -274,9 +274,9 @@ def test_rows_keep_their_numbers_across_blocks():
 
 
 def test_labels_with_a_few_numbers_stay_text_and_slips_are_pointed_out():
-    table = read("doors,side\n" + "2,Up\n4,up\n5more,down\n" * 10)
+    table = read("doors,side\n" + "2,Up\n4,Up.\n5more,down\n" * 10)
     assert set(table["doors"]) == {"2", "4", "5more"}
-    assert "'Up', 'up' look alike" in notes(table)
+    assert "'Up', 'Up.' look alike" in notes(table)
 
 
 ARFF = """% a remark
@@ -447,3 +447,10 @@ def test_a_long_file_keeps_its_order_and_row_numbers_across_threads():
     table = read_table("\r\n".join(["n,y", *lines[:9], "", *lines[9:], "Total,5", *[","] * 5000]).encode())
     assert table.index.tolist() == table.n.tolist() == [i for i in range(1, 600_001) if i != 550_000]
     assert table.index[table.y.isna()].tolist() == [300_000]
+
+
+def test_words_are_one_label_in_any_case_but_short_codes_are_not():
+    table = read("x,state,unit\n1,On,mW\n2,off,MW\n3,ON,mW\n4,Off,MW\n")
+    assert table.state.tolist() == ["On", "off", "On", "off"]
+    assert table.unit.tolist() == ["mW", "MW", "mW", "MW"]
+    assert "'ON' as 'On'" in notes(table) and "'mW', 'MW' look alike" in notes(table)

@@ -17,6 +17,7 @@ from driftlab.streams.reading.options import ANSWERS, MARKS, Reading
 from driftlab.streams.wording import count, listed
 
 MOST_COMPARED = 200  # different texts, among which slips of spelling are looked for
+WORD = r"(?i)[^\W\d]{3}|^(no|on|ok|up|ja|y|n)$"
 
 
 class Column:
@@ -66,10 +67,24 @@ class Column:
         if spellings := sorted(set(words.filter(absent).to_pylist()) - {"", None}):
             self.notes.append(f"read {listed(spellings)} as missing")
         words = pc.if_else(absent, None, words)
-        if len(words) <= MOST_COMPARED and (alike := _alike(words.drop_null().unique().to_pylist())):
-            self.notes.append(f"{listed(alike)} look alike, but count as different values")
+        if len(words) <= MOST_COMPARED:
+            words = self._in_one_case(words.to_pylist())
+            if alike := _alike(words.drop_null().unique().to_pylist()):
+                self.notes.append(f"{listed(alike)} look alike, but count as different values")
         cells = self.cells if words.equals(given) else words.take(pc.index_in(self.cells, given))
         return pd.array(cells, dtype="str")
+
+    def _in_one_case(self, words: list[str | None]) -> pa.Array:
+        """Each word as it is first spelled. In a short code, such as mW or Aa, the case may have a meaning."""
+        first: dict[str, str] = {}
+        same = [
+            first.setdefault(word.casefold(), word) if word and re.search(WORD, word) else word
+            for word in words
+        ]
+        if changed := [(word, kept) for word, kept in zip(words, same, strict=True) if word != kept]:
+            word, kept = changed[0]
+            self.notes.append(f"read words alike in any letter case, such as {brief(word)} as {brief(kept)}")
+        return pa.array(same, pa.string())
 
     def _kind(self) -> str:
         cells = self.sample

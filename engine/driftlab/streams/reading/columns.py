@@ -75,7 +75,7 @@ class Column:
         return pd.array(cells, dtype="str")
 
     def _in_one_case(self, words: list[str | None]) -> pa.Array:
-        """Each word as it is first spelled. In a short code, such as mW or Aa, the case may have a meaning."""
+        """Each word as first spelled. In a short code, such as mW or Aa, the case may have a meaning."""
         first: dict[str, str] = {}
         same = [
             first.setdefault(word.casefold(), word) if word and re.search(WORD, word) else word

@@ -111,6 +111,13 @@ def test_what_users_have_stored_opens_whole(path):
         ({"analysis": {"name": "sweep", "across": "D", "against": "D"}}, "two different"),
         ({"analysis": {"name": "study", "metric": "loss"}}, "metric must be one of amse"),
         ({"analysis": {"name": "study", "also": ["sea"]}}, "unknown scenario 'sea'"),
+        (
+            {
+                "stream": {"name": "clusters", "chunk_size": 10_000, "features": 50},
+                "models": [{"name": "mlp", "width": 2000, "steps": 100}],
+            },
+            "width × steps must be at most",
+        ),
         ({"analysis": "survey"}, "needs a file"),
         (
             {"stream": {"name": "moving", "length": 10**7}, "analysis": {"name": "study", "seeds": 1000}},

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FRAMES = 120  # of a classifier's animation
+HEAVIEST_CHUNK = 2e10  # a few seconds' work; a run can be cancelled only between chunks
 
 
 class Memo:
@@ -126,6 +127,13 @@ def evaluate(trial: Experiment, stream: Any, **options: Any) -> Tracking | Class
     """Build a one-model experiment's model, and run it over the stream."""
     (model,) = trial.models
     if trial.problem is not TRACKING:
+        ends = len(stream.feature_names) + len(stream.labels)
+        work = stream.chunk_size * ends * model.settings.get("width", 0) * model.settings.get("steps", 0)
+        if work > HEAVIEST_CHUNK:
+            raise ValueError(
+                f"chunk_size × (features + classes) × width × steps must be at most {HEAVIEST_CHUNK:,.0f}, "
+                f"not {work:,}"
+            )
         return classify(model.build(seed=trial.seed), stream, **options)
     if trial.delay >= stream.length - 1:
         raise ValueError(

@@ -71,7 +71,7 @@ class LabelScenario(LabelStream, Configurable):
     chunk_size: int = number(
         100,
         1,
-        100_000,
+        10_000,
         "Chunk size",
         "How many rows are predicted before their labels arrive.",
         scale="log",

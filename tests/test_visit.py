@@ -10,18 +10,15 @@ from driftlab.ui.jobs import Job, in_turns
 from driftlab.ui.visit import Visit
 
 
-def test_an_address_that_lags_undoes_no_change_but_going_back_to_a_page_follows_it(monkeypatch):
+def test_an_address_that_lags_undoes_no_change_but_a_new_link_is_followed(monkeypatch):
     monkeypatch.setattr(st, "query_params", {})
     visit, first, second = Visit(), JAWORSKI["moving"], JAWORSKI["noisy"]
-    visit.follow_link("")
     visit.show(first)
     visit.adopt(visit.show(second))
     st.query_params["e"] = dl.link(first)
-    assert (visit.follow_link(""), visit.shown) == (None, second)
-    st.query_params.clear()
-    visit.follow_link("learn")
-    st.query_params["e"] = dl.link(first)
-    assert visit.follow_link("") == first
+    assert (visit.follow_link(), visit.shown) == (None, second)
+    st.query_params["e"] = dl.link(JAWORSKI["growing"])
+    assert visit.follow_link() == JAWORSKI["growing"]
 
 
 def test_endless_work_lets_others_have_their_turn_and_can_be_cancelled():

@@ -13,7 +13,8 @@ def test_the_installed_command_opens_every_page_and_never_writes_to_its_package(
     (package,) = venv.glob("lib/*/site-packages/driftlab")
     subprocess.run(["chmod", "-R", "a-w", package], check=True)
     files = {path for path in package.rglob("*") if path.suffix != ".pyc"}  # root could write all the same
-    with harness.server([venv / "bin/driftlab"], tmp_path, XDG_CACHE_HOME=str(tmp_path)) as (address, _):
+    caches = {"XDG_CACHE_HOME": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+    with harness.server([venv / "bin/driftlab"], tmp_path, **caches) as (address, _):
         visitor = new_visitor(address, color_scheme="dark").open()
         assert visitor.chart("chart.layout.paper_bgcolor") == "rgb(18, 21, 28)"  # its own configuration
         for title in ["Recurring drift", "Tune", "Compare", "Your data", "Papers", "Learn"]:

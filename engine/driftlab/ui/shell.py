@@ -35,7 +35,7 @@ def run(page: Any) -> None:
     from driftlab.ui.visit import page_of, visit
 
     here = visit()
-    linked = here.follow_link(page.url_path)
+    linked = here.follow_link()
     if linked and page_of(linked) != (page.url_path or "track"):
         st.switch_page(f"pages/{page_of(linked)}.py")
     messages = st.container()  # always there, so that a message does not move the player to a new place

@@ -34,7 +34,7 @@ class Visit:
         self.apart: dict[str, Experiment] = {}  # by analysis, for those that bring their own stream
         self.on_file: dict[str, Experiment] = {}  # the last use of the file for each problem, the latest last
         self.complaint = ""  # about the last change, if it was refused
-        self._page, self._links = "", deque[str](maxlen=50)  # those that we have put in its address
+        self._links: deque[str] = deque(maxlen=50)  # those that we have put in the address
         self._setups = dict(USUAL)
         self._analyses = {(name, "run"): setup.analysis for name, setup in self._setups.items()}
 
@@ -87,11 +87,8 @@ class Visit:
             st.query_params["e"] = link
         return experiment
 
-    def follow_link(self, page: str) -> Experiment | None:
+    def follow_link(self) -> Experiment | None:
         """Adopt the experiment in the address, unless we put it there: a quick hand outruns the address."""
-        if page != self._page:
-            self._page = page
-            self._links.clear()
         link = st.query_params.get("e")
         if link is None or link in self._links:
             return None

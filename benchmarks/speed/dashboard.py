@@ -38,7 +38,7 @@ def main() -> None:
             "--server.address=127.0.0.1",
         ]
         races("From the command to the first chart")
-        pairs = [[_start(browser, command, folder) for command in ([COMMAND], bare)] for _ in range(5)]
+        pairs = [[_start(browser, command, folder) for command in ([COMMAND], bare)] for _ in range(9)]
         ours, theirs = map(median, zip(*pairs, strict=True))
         race("Once compiled", ours, "a bare Streamlit page", theirs, within=1.5)
         race(

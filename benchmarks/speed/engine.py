@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import driftlab as dl
-from benchmarks.speed.timing import duration, judged, race, races, row, seconds, table
+from benchmarks.speed.timing import duration, in_turn, judged, race, races, row, seconds, table
 from driftlab.catalogue import GENERATED, LABELS, LEARNERS, TRACKERS
 
 SIZES = (1000, 100_000, 10_000_000)
@@ -76,10 +76,11 @@ def _trackers() -> None:
                 model.predict_one({"x": at})
             model.learn_one({"x": at}, value)
 
-    refitting, learning = seconds(refits, 5), seconds(partial(tree, False), 2) / len(x)
-    for kind in (dl.ForgettingTracker, dl.WindowTracker):
+    kinds, learning = (dl.ForgettingTracker, dl.WindowTracker), seconds(partial(tree, False), 2) / len(x)
+    refitting, *ours = in_turn([refits, *(partial(frames, kind) for kind in kinds)], 40)
+    for kind, taken in zip(kinds, ours, strict=True):
         job = f"{kind.title}: 100,000 samples, 200 frames"
-        race(job, seconds(partial(frames, kind), 30), "statsmodels lowess, on the grid", refitting, 50)
+        race(job, taken, "statsmodels lowess, on the grid", refitting, 50)
         one = seconds(partial(singly, kind), 3) / len(x)
         race(f"{kind.title}: a one-sample update", one, "River's adaptive tree", learning, 5)
     adaptive = seconds(partial(frames, dl.AdaptiveTracker), 3)
@@ -101,15 +102,10 @@ def _learners() -> None:
             learner.predict(X)
             learner.update(X, y)
 
-    mlp = seconds(partial(sklearn_mlp, chunks), 3)
-    for name in ("mlp", "d25", "dw25"):
-        race(
-            f"{LEARNERS[name].title}: one stream",
-            seconds(partial(stream, name), 10),
-            "scikit-learn's MLP",
-            mlp,
-            30,
-        )
+    names = ("mlp", "d25", "dw25")
+    mlp, *ours = in_turn([partial(sklearn_mlp, chunks), *(partial(stream, name) for name in names)], 12)
+    for name, taken in zip(names, ours, strict=True):
+        race(f"{LEARNERS[name].title}: one stream", taken, "scikit-learn's MLP", mlp, 30)
     forest = seconds(partial(stream, "forest"))
     race("Concept memory: one stream", seconds(partial(stream, "memory"), 3), "River's ARF", forest, 20)
 

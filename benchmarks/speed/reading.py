@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import driftlab as dl
-from benchmarks.speed.timing import race, races, seconds
+from benchmarks.speed.timing import in_turn, race, races
 
 
 def sensor(rows: int) -> pd.DataFrame:
@@ -25,7 +25,7 @@ def main() -> None:
 
         def versus(job: str, name: str, write: object, peer: object, within: float = 0) -> None:
             write(path := Path(folder, name))
-            ours, theirs = (seconds(partial(read, path), 7) for read in (dl.read_table, peer))
+            ours, theirs = in_turn((partial(read, path) for read in (dl.read_table, peer)), 9)
             race(job, ours, "pandas", theirs, within=within)
 
         for rows in (1000, 1_000_000, 10_000_000):

@@ -1,6 +1,6 @@
 """Clocks, and Markdown tables that are printed row by row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import perf_counter
 
 MISSED: list[str] = []
@@ -14,6 +14,13 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(perf_counter() - began)
     return min(times)
+
+
+def in_turn(works: Iterable[Callable[[], object]], rounds: int) -> list[float]:
+    """The best time of each. They alternate, as a shared machine's speed changes from second to second."""
+    works = list(works)
+    times = [[seconds(work) for work in works] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
 
 
 def duration(value: float) -> str:

@@ -43,21 +43,23 @@ def parallel(lab: Lab, processes: bool) -> Iterator[tuple[Parallel, bool]]:
         with Client(lab.scheduler, timeout=10), parallel_config(backend="dask"):
             yield Parallel(-1, **AS_FINISHED), False
     elif processes and lab.workers != 1:
-        options = {"max_nbytes": None, "initializer": _start_worker, "idle_worker_timeout": IDLE_SECONDS}
+        options = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+        options |= {"max_nbytes": None, "idle_worker_timeout": IDLE_SECONDS}
         yield Parallel(lab.workers, backend=SharedProcesses(), **AS_FINISHED, **options), False
     else:
         yield Parallel(lab.workers, backend="threading", **AS_FINISHED), True
 
 
-def _start_worker() -> None:
+def _start_worker(parent: int) -> None:
     """A worker yields to the pages, leaves Ctrl-C to its parent, and never outlives it."""
     if hasattr(os, "nice"):
         os.nice(15)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
+    Thread(target=_follow, args=(parent,), daemon=True).start()
 
 
 def _follow(parent: int) -> None:
-    while os.getppid() == parent:
+    # On Windows a launcher stands between them, and a parent's number outlives it.
+    while os.getppid() == parent or os.name == "nt":
         time.sleep(1)
     os._exit(0)

@@ -115,3 +115,11 @@ def test_reproduce_prints_verdicts_and_writes_a_report(tmp_path):
     done = driftlab("reproduce", "--section", "moving", "--html", tmp_path / "report.html")
     assert "λ = 0.999 is the best choice" in done.stdout
     assert "<td>λ = 0.999 is the best choice</td>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_refused_run_leaves_an_earlier_export_as_it_was(tmp_path):
+    (source := tmp_path / "in.csv").write_text("x,y\n" + "".join(f"{i % 7},{i}\n" for i in range(50)))
+    (out := tmp_path / "out.csv").write_text("earlier")
+    done = driftlab("track", source, "--x", "x", "--y", "y", "--delay", 99, "--out", out, check=False)
+    assert "delay must leave" in done.stderr
+    assert out.read_text() == "earlier"

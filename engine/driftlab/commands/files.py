@@ -98,7 +98,7 @@ def _evaluate(
         exported = next(
             (model for model in experiment.models if model.entry.origin == "ours"), experiment.models[0]
         )
-        with click.open_file(out, "wb") as written, progress_bar("Writing") as progress:
+        with click.open_file(out, "wb", lazy=True) as written, progress_bar("Writing") as progress:
             write_predictions(lab, experiment.only(exported), written, progress)
     with progress_bar("Running") as progress:
         runs = run_models(lab, experiment, progress)

@@ -21,6 +21,8 @@ def write_predictions(lab: Lab, trial: Experiment, file: IO[bytes], progress: Pr
     stream = lab.stream(trial)
 
     def write(start: int, *columns: Any) -> None:
+        if not start:  # only now, so that a run which is refused writes nothing
+            file.write(csv_line(map(as_text, header)).encode("utf-8-sig"))  # a mark, for Excel's sake
         stop = start + len(columns[0])
         rows = stream.file_rows[start:stop] if trial.on_file else np.arange(start, stop) + 1
         arrays = [pa.array(column, from_pandas=True) for column in (rows, *columns)]
@@ -40,7 +42,6 @@ def write_predictions(lab: Lab, trial: Experiment, file: IO[bytes], progress: Pr
         header = ["row", stream.x_name, stream.y_name, "prediction", "variance", "low_90", "high_90"]
     else:
         header = ["row", "label", "prediction", *(f"p({label})" for label in stream.labels)]
-    file.write(csv_line(map(as_text, header)).encode("utf-8-sig"))  # the mark tells Excel the encoding
     lab.run(trial, progress, export=curve if trial.problem is TRACKING else labelled)
 
 

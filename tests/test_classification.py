@@ -128,14 +128,16 @@ def test_the_summary_is_the_mean_of_the_table():
 
 
 def test_frames_show_the_learner_before_it_trains():
-    stream, twin = Clusters(chunks=21, chunk_size=300), DropoutMLP()
+    stream, twin = Clusters(chunks=21, chunk_size=300, features=3), DropoutMLP()
     frames = pickle.loads(pickle.dumps(classify(DropoutMLP(), stream, frames=3))).frames
     assert frames.chunks.tolist() == [0, 10, 20]
     assert (frames.regions[0] == -1).all()
-    np.testing.assert_array_equal(frames.points[1], stream.rows(3000, 3300)[0][::2])
+    np.testing.assert_array_equal(frames.points[1], stream.rows(3000, 3300)[0][::2, frames.features])
     np.testing.assert_array_equal(frames.labels[1], stream.rows(3000, 3300)[1][::2])
     twin.test_then_train(*stream.rows(0, 3000), 300, 2)
-    expected = [twin.predict([[x, y] for x in frames.x]) for y in frames.y]
+    (other,) = {0, 1, 2} - set(frames.features.tolist())
+    typical = np.median(stream.rows()[0][:, other])
+    expected = [twin.predict([np.insert([x, y], other, typical) for x in frames.x]) for y in frames.y]
     assert np.mean(frames.regions[1] == expected) > 0.97
     np.testing.assert_array_equal(frames.dropped[1], twin.dropped)
 

@@ -102,18 +102,23 @@ class Lab:
 
     def run(self, trial: Experiment, progress: Progress | None = None, export: Any = None) -> Any:
         """A one-model experiment, with all that its animation needs. To export, it is run afresh."""
-        if not export and (result := self.finished(trial)):
-            return result
         shown: dict[str, Any] = {"band": True} if trial.problem is TRACKING else {"frames": FRAMES}
-        result = evaluate(trial, self.stream(trial), progress=progress, export=export, **shown)
-        return (self._runs if trial.on_file else _RUNS).put(trial, result)
+
+        def make() -> Any:
+            return evaluate(trial, self.stream(trial), progress=progress, export=export, **shown)
+
+        runs = self._runs_for(trial)
+        return runs.put(trial, make()) if export else runs.fetch(trial, make)
 
     def finished(self, trial: Experiment) -> Any:
         """What `run` gives, if it is at hand."""
-        return (self._runs if trial.on_file else _RUNS).get(trial)
+        return self._runs_for(trial).get(trial)
 
     def scores(self, trial: Experiment) -> Memo:
         return self._scores if trial.on_file else _SCORES
+
+    def _runs_for(self, trial: Experiment) -> Memo:
+        return self._runs if trial.on_file else _RUNS
 
     def _recorded(self, file: Part) -> Any:
         stream = file.build().stream(self.table(file))

@@ -34,7 +34,7 @@ def live(experiment: Experiment, draw: Callable[[Runs], None]) -> None:
     if late := [trial for trial, result in zip(trials, results, strict=True) if result is None]:
         for trial in late:
             start(trial)
-        soonest = min(late, key=lambda trial: SLOW.index(trial.models[0].entry.origin))
+        soonest = min(late, key=lambda trial: trial.models[0].entry.origin == "peer")
         jobs.wait([start(soonest)], f"Running {soonest.models[0].entry.title}")
         st.rerun()
 

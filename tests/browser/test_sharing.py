@@ -21,6 +21,8 @@ def test_a_link_gives_the_same_page_in_a_fresh_browser(new_visitor, title):
     elif title != "Papers":
         first.type("Seed", "12", "spinbutton")
     second = new_visitor().open(first.settle().page.evaluate("location.href"))
+    # The foot of a page may be drawn after its script has ended.
+    expect(second.page.get_by_test_id("stMain")).to_have_text(first.text, use_inner_text=True, timeout=30_000)
     assert (second.experiment, second.text) == (first.experiment, first.text)
     assert not second.errors
 
